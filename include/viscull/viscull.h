@@ -7,6 +7,7 @@
  *   1. viscull_scene_create, then viscull_mesh_add and viscull_object_add.
  *   2. viscull_view_create, once for each camera.
  *   3. Each frame: move what moved, call viscull_cull, and draw the result.
+ *   4. If something is missing from the picture, ask viscull_explain.
  *
  * An engine with its own scene graph can use the pieces alone: see "The occlusion buffer" and
  * "Bounds".
@@ -41,6 +42,9 @@ extern "C" {
 #define VISCULL_MAX_TRIANGLES (1u << 27) /* in one LOD of one mesh */
 #define VISCULL_MAX_LODS 16
 #define VISCULL_MAX_SECTIONS 8
+#define VISCULL_MAX_SECTION_SETS (1u << 16)
+#define VISCULL_MAX_GROUPS (1u << 24)
+#define VISCULL_MAX_HIDERS 16
 #define VISCULL_MAX_VIEWPORT 16384
 
 /* ---- Statuses ------------------------------------------------------------------------------- */
@@ -76,7 +80,14 @@ typedef enum viscull_status {
     VISCULL_ERROR_CLUSTER_SIZE,
     VISCULL_ERROR_KEEP_INDICES,
     VISCULL_ERROR_DISTANCES,
-    VISCULL_ERROR_LOD_SETTINGS
+    VISCULL_ERROR_LOD_SETTINGS,
+    VISCULL_ERROR_REGION,
+    VISCULL_ERROR_FLAGS,
+    VISCULL_ERROR_PADDING,
+    VISCULL_ERROR_GROUP,
+    VISCULL_ERROR_SECTION_SET,
+    VISCULL_ERROR_SAME_VIEW,
+    VISCULL_ERROR_NO_CULL
 } viscull_status;
 
 /* A sentence that names the field at fault. Never null. */
@@ -202,6 +213,10 @@ typedef struct viscull_camera {
     /* Planes in world space. What they cut away neither shows nor occludes. */
     const viscull_plane *sections;
     uint32_t section_count;
+
+    /* For shadow maps: the host clamps depth, so the near plane drops nothing. What is before it
+     * neither occludes nor is occluded. The far plane still culls. */
+    bool depth_clamp;
 } viscull_camera;
 
 /* A convex volume. Fill one in yourself for any set of planes; normals must have length 1. */
@@ -216,8 +231,8 @@ typedef enum viscull_overlap {
     VISCULL_INSIDE
 } viscull_overlap;
 
-/* The world-space planes of a camera: left, right, bottom and top of clip space, near, far unless
- * it is at infinity, then the sections. */
+/* The world-space planes of a camera: left, right, bottom and top of clip space, near unless depth
+ * is clamped, far unless it is at infinity, then the sections. */
 viscull_status viscull_frustum_from_camera(const viscull_camera *camera, viscull_depth depth,
                                            viscull_frustum *frustum);
 
@@ -242,6 +257,11 @@ void viscull_scene_destroy(viscull_scene *scene);
  * balanced, but culls are somewhat faster after it. A good time is when loading is done. It takes
  * 24 more bytes an object while it runs. */
 viscull_status viscull_scene_rebuild(viscull_scene *scene);
+
+/* Gives planes in world space to the objects with this `section_set`, however many they are, in
+ * constant time. A set starts with none. Number sets from 1 up, to VISCULL_MAX_SECTION_SETS. */
+viscull_status viscull_scene_set_sections(viscull_scene *scene, uint32_t section_set,
+                                          const viscull_plane *planes, uint32_t count);
 
 typedef struct viscull_scene_stats {
     uint32_t meshes, objects;
@@ -375,6 +395,37 @@ typedef struct viscull_object {
     uint32_t index, generation;
 } viscull_object;
 
+/* An object with any of these, but for a stand-in, does not occlude. */
+typedef enum viscull_object_flag {
+    /* It is not drawn, and no cull or query spends time on it. */
+    VISCULL_HIDDEN = 1,
+
+    /* It is drawn see-through, whatever its mesh says, and perhaps from both sides. */
+    VISCULL_GHOST = 2,
+
+    /* What is drawn is not the mesh as given: skinned, morphed, displaced. Its clusters are not
+     * culled. */
+    VISCULL_DEFORMS = 4,
+
+    /* It is never culled, wherever it is and however small, unless it or its layers are hidden. */
+    VISCULL_PINNED = 8,
+
+    /* It is drawn with no depth test, as outlines and X-ray highlights are, so nothing hides it. */
+    VISCULL_THROUGH_WALLS = 16,
+
+    /* It occludes, and is never returned. You vouch that it lies inside something opaque that is
+     * drawn whenever its layers are shown. A section could open that something, so a stand-in does
+     * not occlude for a camera that has sections. */
+    VISCULL_STAND_IN = 32
+} viscull_object_flag;
+
+/* How far what is drawn may reach past the bounds. A padded object does not occlude, and its
+ * clusters are not culled. */
+typedef struct viscull_padding {
+    float world;  /* in any direction, whatever the object's scale: depth bias, displacement */
+    float pixels; /* on each axis of the screen: half the width of a point, a line or a label */
+} viscull_padding;
+
 typedef struct viscull_object_desc {
     viscull_mesh mesh; /* required, unless there is a box or a sphere */
 
@@ -389,20 +440,47 @@ typedef struct viscull_object_desc {
     uint32_t user;   /* what results call this object */
     uint32_t layers; /* a mask; 0 means 1 */
 
-    /* Set this when what is drawn is not the mesh as given: skinned, morphed, displaced, fading.
-     * Its clusters are then not culled either. */
-    bool never_occludes;
+    uint32_t flags;      /* of viscull_object_flag */
+    bool never_occludes; /* the same as VISCULL_DEFORMS */
+    viscull_padding padding;
+
+    /* The camera's `min_pixels` drops an object of a group only if the whole group is that small
+     * too, so a railing of small parts stays. Number groups from 1 up, to VISCULL_MAX_GROUPS. */
+    uint32_t group;
+
+    /* What these planes cut away of it neither shows nor occludes: see viscull_scene_set_sections.
+     */
+    uint32_t section_set;
 } viscull_object_desc;
 
 /* Changes take O(log n), and hold from the next cull on. An object with empty bounds is never
  * visible. One whose bounds or transform cannot be used (not finite, not affine, or past 1e18) is
- * always kept and never occludes; results count it in `unbounded`. */
+ * always kept and never occludes; results count it in `unbounded`.
+ *
+ * Objects that are pinned, drawn through walls or padded in pixels are kept outside the tree, so
+ * every cull looks at each of them. */
 viscull_status viscull_object_add(viscull_scene *scene, const viscull_object_desc *desc,
                                   viscull_object *object);
 
 /* Replaces everything about the object but its handle. */
 viscull_status viscull_object_change(viscull_scene *scene, viscull_object object,
                                      const viscull_object_desc *desc);
+
+/* Each of these changes one thing and leaves the rest. */
+viscull_status viscull_object_set_flags(viscull_scene *scene, viscull_object object, uint32_t flags,
+                                        bool on);
+viscull_status viscull_object_set_layers(viscull_scene *scene, viscull_object object,
+                                         uint32_t layers);
+viscull_status viscull_object_set_padding(viscull_scene *scene, viscull_object object,
+                                          viscull_padding padding);
+viscull_status viscull_object_set_group(viscull_scene *scene, viscull_object object,
+                                        uint32_t group);
+viscull_status viscull_object_set_section_set(viscull_scene *scene, viscull_object object,
+                                              uint32_t section_set);
+
+/* With neither pointer, the object goes back to the bounds of its mesh. */
+viscull_status viscull_object_set_bounds(viscull_scene *scene, viscull_object object,
+                                         const viscull_box *box, const viscull_sphere *sphere);
 
 viscull_status viscull_object_move(viscull_scene *scene, viscull_object object,
                                    const float transform[16]);
@@ -424,16 +502,25 @@ viscull_status viscull_objects_remove(viscull_scene *scene, const viscull_object
 
 /* ---- Queries without a view ----------------------------------------------------------------- */
 
+/* A region needs at least one of the four shapes. With several, an object must meet each: a spot
+ * light is a sphere and some planes. */
 typedef struct viscull_query {
-    const viscull_frustum *frustum; /* required */
+    const viscull_frustum *frustum;
+    const viscull_plane *planes; /* any number, with normals of any length but 0 */
+    uint32_t plane_count;
+    const viscull_box *box; /* it may be infinite, and so may a radius */
+    const viscull_sphere *sphere;
+    double origin[3]; /* `box` and `sphere` are relative to this point of the world */
+
     uint32_t hidden_layers;
     bool inverse; /* return just the shown objects that would otherwise be left out */
     viscull_simd simd;
 } viscull_query;
 
-/* Lists the `user` of each object whose bounds are not outside the frustum, in no set order.
- * `count` gets their number. If that is over `capacity`, the status is VISCULL_ERROR_OVERFLOW and
- * nothing is written past the end. */
+/* Lists the `user` of each object whose own turned box or sphere meets the region, in no set order.
+ * None is missed, but a few that only come close are listed too: those just off a corner of the
+ * planes, and some that are sheared or are stretched spheres. `count` gets their number. If that is
+ * over `capacity`, the status is VISCULL_ERROR_OVERFLOW and nothing is written past the end. */
 viscull_status viscull_scene_query(const viscull_scene *scene, const viscull_query *query,
                                    uint32_t *user, uint32_t capacity, uint32_t *count);
 
@@ -470,9 +557,13 @@ typedef enum viscull_cluster_mode {
     VISCULL_CLUSTERS_INDICES /* one list of indices; every mesh needs `keep_indices` */
 } viscull_cluster_mode;
 
+/* Depth is that of the centre of the bounds. An object whose bounds cannot be used counts as the
+ * farthest. */
 typedef enum viscull_order {
     VISCULL_ORDER_ANY,
-    VISCULL_ORDER_FRONT_TO_BACK /* by the depth of the centres of the bounds */
+    VISCULL_ORDER_FRONT_TO_BACK,
+    VISCULL_ORDER_BACK_TO_FRONT,
+    VISCULL_ORDER_BY_MESH /* in the result's `batches`, and front to back within each */
 } viscull_order;
 
 typedef enum viscull_stage {
@@ -525,6 +616,10 @@ typedef struct viscull_view_desc {
 
     viscull_cluster_mode clusters;
     viscull_order order;
+
+    /* Fill in the result's `appeared` and `vanished`. This takes 4 bytes for each object. */
+    bool track_changes;
+
     viscull_simd simd;
     viscull_tasks tasks;
     viscull_profiler profiler;
@@ -541,6 +636,14 @@ typedef struct viscull_range {
     uint32_t first_index, index_count;
 } viscull_range;
 
+/* A run of the result's objects that one instanced draw can take. */
+typedef struct viscull_batch {
+    viscull_mesh mesh; /* zeroed for objects that are bounds alone */
+    uint32_t first, count;
+    uint8_t lod;
+    bool mirrored; /* their transforms flip the winding */
+} viscull_batch;
+
 typedef struct viscull_cluster_counts {
     uint64_t kept, frustum, facing_away, occluded;
 } viscull_cluster_counts;
@@ -551,10 +654,11 @@ typedef struct viscull_result {
     const uint32_t *user;
     const uint8_t *lod;
 
-    /* With `count`, these add up to the objects in the scene. `frustum` includes sections, layers
-     * and empty bounds. A hidden branch of the tree is not opened: what it holds is `occluded`
-     * even if it is small too. `too_small` includes draw distances. An object that loses all its
-     * clusters is `occluded` if any of them is, and otherwise counts in `frustum`. */
+    /* With `count`, these add up to the objects in the scene. `frustum` includes sections, layers,
+     * empty bounds, hidden objects and stand-ins. `too_small` includes draw distances. An occluded
+     * branch of the tree is not opened: what it holds is `occluded` even if it is also small, a
+     * stand-in or cut away by its own sections. An object that loses all its clusters is `occluded`
+     * if any of them is, and otherwise counts in `frustum`. */
     struct {
         uint32_t frustum, too_small, occluded;
     } culled;
@@ -575,12 +679,43 @@ typedef struct viscull_result {
 
     /* Of the objects that passed every other test. A part without clusters counts as one. */
     viscull_cluster_counts clusters;
+
+    /* With VISCULL_ORDER_BY_MESH. They cover `user` in order. */
+    const viscull_batch *batches;
+    uint32_t batch_count;
+
+    /* With `track_changes`: the `user` of each object that this result has and the view's last one
+     * had not, and the other way round. A removed object vanishes. If another object has taken its
+     * `user`, that is in both lists, so apply `vanished` first. */
+    const uint32_t *appeared, *vanished;
+    uint32_t appeared_count, vanished_count;
 } viscull_result;
 
 /* Finds what the camera may see. A view allocates only when a frame needs more memory than every
  * frame before it. */
 viscull_status viscull_cull(viscull_view *view, const viscull_camera *camera,
                             viscull_result *result);
+
+/* One list for two eyes: all that either may see, each object at the finer of its two LODs. The
+ * cameras may differ in any way, but it saves most when they see much the same. Depths for sorting
+ * are the left eye's. */
+viscull_status viscull_cull_stereo(viscull_view *view, const viscull_camera *left,
+                                   const viscull_camera *right, viscull_result *result);
+
+typedef struct viscull_job {
+    viscull_view *view;
+    const viscull_camera *camera;
+    const viscull_camera *right_eye; /* for stereo; `camera` is then the left */
+
+    viscull_status status; /* these two are filled in */
+    viscull_result result;
+} viscull_job;
+
+/* Culls a frame's views in one call: the eyes, and the cascades of its shadows. Views that have no
+ * `tasks` of their own are culled side by side on `tasks`, which may be null; the others take
+ * turns. No view may be in two jobs. Each job succeeds or fails alone; this returns the first
+ * failure. */
+viscull_status viscull_cull_jobs(viscull_job *jobs, uint32_t count, const viscull_tasks *tasks);
 
 /* The LOD that the last cull gives an object, even one that it dropped: for a shadow that must
  * match the picture. Ask before the scene changes. It is 0 until there has been a cull. */
@@ -590,6 +725,66 @@ viscull_status viscull_view_get_lod(const viscull_view *view, viscull_object obj
  * `capacity`, it writes nothing and returns VISCULL_ERROR_OVERFLOW. */
 viscull_status viscull_result_copy(const viscull_result *result, uint32_t *user, uint8_t *lod,
                                    uint32_t capacity);
+
+/* ---- Why is it gone? ------------------------------------------------------------------------ */
+
+/* What decided an object's fate, and what the explanation's `value` and `limit` then are. */
+typedef enum viscull_reason {
+    VISCULL_KEPT_IN_VIEW, /* no test dropped it */
+    VISCULL_KEPT_THROUGH_WALLS,
+    VISCULL_KEPT_PINNED,
+    VISCULL_KEPT_UNBOUNDED,
+    VISCULL_DROPPED_HIDDEN,
+    VISCULL_DROPPED_EMPTY,
+    VISCULL_DROPPED_LAYERS, /* its layers; the camera's hidden layers */
+    VISCULL_DROPPED_STAND_IN,
+    VISCULL_DROPPED_FRUSTUM,     /* how far its bounds are behind `plane`, in world units */
+    VISCULL_DROPPED_SECTION,     /* the same, for one of the camera's sections */
+    VISCULL_DROPPED_OWN_SECTION, /* and for one of its `section_set` */
+    VISCULL_DROPPED_DISTANCE,    /* its distance; the draw distance that it is past */
+    VISCULL_DROPPED_SMALL,       /* its size in pixels, or its group's; `min_pixels` */
+    VISCULL_DROPPED_OCCLUDED,    /* the depth of its nearest point */
+    VISCULL_DROPPED_CLUSTERS     /* each of its clusters is outside or turned away */
+} viscull_reason;
+
+/* One lower-case word, such as "frustum" or "own_section". Never null. */
+const char *viscull_reason_name(viscull_reason reason);
+
+typedef struct viscull_hider {
+    viscull_object object;
+    uint32_t user;
+    float share; /* of the hidden object's bounds on the screen, where this is the nearest */
+    float depth; /* the least, there */
+} viscull_hider;
+
+typedef struct viscull_explanation {
+    bool kept; /* whether the result has it */
+    viscull_reason reason;
+    double value, limit;
+
+    /* For the frustum, 0 to 5: left, right, bottom and top of clip space, near, far. For sections,
+     * an index into the planes given. */
+    uint32_t plane;
+
+    /* Whatever the reason; zeros for an object whose bounds are empty or cannot be used. */
+    double distance; /* from the eye to the centre of its bounds */
+    double pixels;   /* across its bounding sphere; infinite if that reaches behind the eye */
+    uint8_t lod;
+
+    /* If it is occluded: the objects in front of it, largest share first. There are none if its
+     * bounds, although behind no one plane, miss the screen. */
+    viscull_hider hiders[VISCULL_MAX_HIDERS];
+    uint32_t hider_count;
+
+    char text[192]; /* all this as a sentence, such as "hidden behind 2 objects; ..." */
+} viscull_explanation;
+
+/* Why the view's last cull kept or dropped an object. The cull records nothing for this: it repeats
+ * the object's tests, and so the scene must not have changed since. After a stereo cull it tells of
+ * the eye in which the object got furthest, or else of the left. Finding hiders draws the occluders
+ * in front of the object again, in memory of its own. */
+viscull_status viscull_explain(const viscull_view *view, viscull_object object,
+                               viscull_explanation *explanation);
 
 /* ---- The occlusion buffer ------------------------------------------------------------------- */
 
@@ -645,7 +840,8 @@ void viscull_buffer_test_boxes(const viscull_buffer *buffer, const viscull_box *
  * viewport, or infinity. Pixel (0, 0) is at (-1, -1) in clip space. */
 float viscull_buffer_depth(const viscull_buffer *buffer, uint32_t x, uint32_t y);
 
-/* The buffer that the view's last cull drew, for tests of your own; null if it drew none. */
+/* The buffer that the view's last cull drew, for tests of your own; null if it drew none. After a
+ * stereo cull it is the left eye's. */
 const viscull_buffer *viscull_view_buffer(const viscull_view *view);
 
 #ifdef __cplusplus

@@ -74,6 +74,23 @@ const char *viscull_status_text(viscull_status status) {
     case VISCULL_ERROR_LOD_SETTINGS:
         return "`lod_error` must be from 0 to VISCULL_MAX_VIEWPORT, `lod_bias` from -32 to 32, and "
                "`lod_hysteresis` from 0 to 1";
+    case VISCULL_ERROR_REGION:
+        return "a query's `box` and `sphere` must have no NaN, and its `origin` and the sphere's "
+               "centre must be finite";
+    case VISCULL_ERROR_FLAGS:
+        return "`flags` has a bit that is no viscull_object_flag";
+    case VISCULL_ERROR_PADDING:
+        return "`padding` must be finite and not negative, with `pixels` up to "
+               "VISCULL_MAX_VIEWPORT";
+    case VISCULL_ERROR_GROUP:
+        return "`group` must be at most VISCULL_MAX_GROUPS";
+    case VISCULL_ERROR_SECTION_SET:
+        return "`section_set` must be at most VISCULL_MAX_SECTION_SETS, and set 0 takes no planes";
+    case VISCULL_ERROR_SAME_VIEW:
+        return "two of `jobs` have the same `view`";
+    case VISCULL_ERROR_NO_CULL:
+        return "`view` has no cull to explain: there was none, it failed, or the scene has changed "
+               "since";
     }
     return "unknown status";
 }

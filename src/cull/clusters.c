@@ -17,7 +17,7 @@ static const vc_object *object_in_place(const viscull_view *view, uint32_t place
 
 /* With bounds of its own, an object can be in the tree while its mesh is out of range. */
 static bool is_where_its_mesh_says(const vc_object *object, const vc_mesh *mesh) {
-    if (object->flags & (VC_DEFORMS | VC_UNBOUNDED))
+    if (object->flags & (VISCULL_DEFORMS | VC_UNBOUNDED))
         return false;
     return !(object->flags & VC_OWN_BOUNDS) ||
            vc_bounds_are_usable(vc_map_bounds(&object->transform, vc_bounds_of_box(mesh->box)));

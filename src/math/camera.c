@@ -22,16 +22,19 @@ static row world_row(const double projection[16], int index, const vc_affine *vi
     return (row){vc_pull_normal(view, slope), projection[12 + index]};
 }
 
-/* Adds the plane that keeps r >= 0. False if there is none, as for a far plane at infinity. */
-static bool add_plane(viscull_frustum *frustum, row r, vc_vec origin) {
+/* The plane that keeps r >= 0. False if there is none, as for a far plane at infinity. */
+static bool find_plane(row r, vc_vec origin, viscull_plane *plane) {
     double scale = 1 / vc_length(r.slope);
     vc_vec normal = vc_scale(r.slope, scale);
-    double offset = r.offset * scale - vc_dot(normal, origin);
-    if (!(scale > 0) || !isfinite(offset))
-        return false;
-    frustum->planes[frustum->plane_count++] =
-        (viscull_plane){{normal.x, normal.y, normal.z}, offset};
-    return true;
+    *plane =
+        (viscull_plane){{normal.x, normal.y, normal.z}, r.offset * scale - vc_dot(normal, origin)};
+    return scale > 0 && isfinite(plane->offset);
+}
+
+static bool add_plane(viscull_frustum *frustum, row r, vc_vec origin) {
+    bool exists = find_plane(r, origin, &frustum->planes[frustum->plane_count]);
+    frustum->plane_count += exists;
+    return exists;
 }
 
 /* The function that is 0 where clip-space depth is `at`, and positive toward depth `toward`. */
@@ -40,8 +43,8 @@ static row depth_boundary(row z, row w, double at, double toward) {
     return mix(z, sign, w, -sign * at);
 }
 
-/* x and y run from 0 to w across the screen, and `near` is positive beyond the near plane. */
-static bool find_ray_space(vc_camera *camera, row x, row y, row w, row near, vc_vec origin) {
+/* x and y run from 0 to w across the screen, and `start` is positive beyond the near plane. */
+static bool find_ray_space(vc_camera *camera, row x, row y, row w, row start, vc_vec origin) {
     vc_affine inverse;
     camera->perspective = vc_taxicab(w.slope) > 0;
     if (camera->perspective) {
@@ -54,10 +57,10 @@ static bool find_ray_space(vc_camera *camera, row x, row y, row w, row near, vc_
         camera->to_ray = to_ray;
         camera->eye = vc_add(origin, inverse.origin);
         /* An eye beyond the near plane means that `depth` is the wrong way round. */
-        return vc_affine_is_usable(&inverse) && evaluate(near, inverse.origin) < 0;
+        return vc_affine_is_usable(&inverse) && evaluate(start, inverse.origin) < 0;
     }
     vc_vec forward = vc_cross(x.slope, y.slope);
-    double rise = vc_dot(forward, near.slope), scale = 1 / w.offset;
+    double rise = vc_dot(forward, start.slope), scale = 1 / w.offset;
     forward = vc_scale(forward, copysign(1 / vc_length(forward), rise));
     camera->to_ray = vc_from_rows(vc_scale(x.slope, scale), vc_scale(y.slope, scale), forward,
                                   vc_scale((vc_vec){x.offset, y.offset, 0}, scale));
@@ -77,27 +80,34 @@ static bool read_projection(vc_camera *camera, const viscull_camera *desc, viscu
     row z = world_row(projection, 2, view), w = world_row(projection, 3, view);
     row x = mix(world_row(projection, 0, view), 0.5 * desc->width / camera->width, w, 0.5);
     row y = mix(world_row(projection, 1, view), 0.5 * desc->height / camera->height, w, 0.5);
-    row near = depth_boundary(z, w, near_and_far[depth][0], near_and_far[depth][1]);
-    row far = depth_boundary(z, w, near_and_far[depth][1], near_and_far[depth][0]);
+    row start = depth_boundary(z, w, near_and_far[depth][0], near_and_far[depth][1]);
+    row end = depth_boundary(z, w, near_and_far[depth][1], near_and_far[depth][0]);
 
-    const row required[] = {x, mix(w, 1, x, -1), y, mix(w, 1, y, -1), near};
+    const row required[] = {x, mix(w, 1, x, -1), y, mix(w, 1, y, -1), start};
     for (int i = 0; i <= VC_NEAR_PLANE; i++)
         if (!add_plane(&camera->frustum, required[i], origin))
             return false;
-    add_plane(&camera->frustum, far, origin);
-    return find_ray_space(camera, x, y, w, near, origin);
+    add_plane(&camera->frustum, end, origin);
+    return find_ray_space(camera, x, y, w, start, origin);
+}
+
+bool vc_read_sections(const viscull_plane *given, uint32_t count, viscull_plane *planes) {
+    if (count > VISCULL_MAX_SECTIONS || (count && !given))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!find_plane((row){vc_plane_normal(&given[i]), given[i].offset}, (vc_vec){0},
+                        &planes[i]))
+            return false;
+    return true;
 }
 
 static bool read_sections(vc_camera *camera, const viscull_camera *desc) {
-    if (desc->section_count > VISCULL_MAX_SECTIONS || (desc->section_count && !desc->sections))
+    viscull_frustum *frustum = &camera->frustum;
+    if (!vc_read_sections(desc->sections, desc->section_count,
+                          frustum->planes + frustum->plane_count))
         return false;
-    for (uint32_t i = 0; i < desc->section_count; i++) {
-        const viscull_plane *section = &desc->sections[i];
-        camera->cutting_planes |= 1u << camera->frustum.plane_count;
-        row keep = {vc_plane_normal(section), section->offset};
-        if (!add_plane(&camera->frustum, keep, (vc_vec){0}))
-            return false;
-    }
+    camera->cutting_planes |= vc_low_bits(desc->section_count) << frustum->plane_count;
+    frustum->plane_count += desc->section_count;
     return true;
 }
 
@@ -125,7 +135,11 @@ viscull_status vc_camera_init(vc_camera *camera, const viscull_camera *desc, vis
     if ((!desc->projection && !desc->projection64) ||
         !read_projection(camera, desc, depth, &view, pose.origin))
         return VISCULL_ERROR_PROJECTION;
-    return read_sections(camera, desc) ? VISCULL_OK : VISCULL_ERROR_SECTIONS;
+    if (!read_sections(camera, desc))
+        return VISCULL_ERROR_SECTIONS;
+    camera->culling_planes = vc_low_bits(camera->frustum.plane_count) ^ (uint32_t)desc->depth_clamp
+                                                                            << VC_NEAR_PLANE;
+    return VISCULL_OK;
 }
 
 vc_affine vc_camera_to_pixels(const vc_camera *camera, double width, double height) {

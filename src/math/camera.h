@@ -22,6 +22,7 @@ typedef struct vc_camera {
     vc_affine to_ray; /* from the world less `eye`; the screen runs from 0 to 1, jitter included */
     viscull_frustum frustum; /* in the world */
     uint32_t cutting_planes; /* a bit for the near plane and each section */
+    uint32_t culling_planes; /* a bit for each plane, but the near one if depth is clamped */
     bool perspective;
     double width, height; /* pixels across the screen, jitter included */
 } vc_camera;
@@ -32,6 +33,9 @@ static inline bool vc_depth_is_valid(viscull_depth depth) {
 
 viscull_status vc_camera_init(vc_camera *camera, const viscull_camera *desc, viscull_depth depth);
 
+/* Copies planes, with normals of length 1. False if there are too many, or one is no plane. */
+bool vc_read_sections(const viscull_plane *given, uint32_t count, viscull_plane *planes);
+
 /* The far plane's index, or VC_NONE if it is at infinity. */
 static inline uint32_t vc_camera_far_plane(const vc_camera *camera) {
     uint32_t index = VC_NEAR_PLANE + 1;
@@ -41,8 +45,9 @@ static inline uint32_t vc_camera_far_plane(const vc_camera *camera) {
 
 /* From the eye to the far plane. */
 static inline double vc_camera_range(const vc_camera *camera) {
-    uint32_t far = vc_camera_far_plane(camera);
-    return far == VC_NONE ? INFINITY : vc_plane_distance(&camera->frustum.planes[far], camera->eye);
+    uint32_t index = vc_camera_far_plane(camera);
+    return index == VC_NONE ? INFINITY
+                            : vc_plane_distance(&camera->frustum.planes[index], camera->eye);
 }
 
 /* `to_ray` for a screen that runs from 0 to `width` and `height`. */

@@ -6,9 +6,12 @@ viscull_status viscull_frustum_from_camera(const viscull_camera *camera, viscull
         return VISCULL_ERROR_NULL;
     vc_camera reduced;
     viscull_status status = vc_camera_init(&reduced, camera, depth);
-    if (status == VISCULL_OK)
-        *frustum = reduced.frustum;
-    return status;
+    if (status != VISCULL_OK)
+        return status;
+    *frustum = (viscull_frustum){0};
+    for (uint32_t planes = reduced.culling_planes; planes;)
+        frustum->planes[frustum->plane_count++] = reduced.frustum.planes[vc_take_bit(&planes)];
+    return VISCULL_OK;
 }
 
 static double sum(vc_vec v) {

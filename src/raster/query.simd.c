@@ -296,9 +296,9 @@ void VC_SIMD(vc_test_boxes)(const viscull_buffer *buffer, const viscull_box *box
                       {f8_load(upright.axis[0][0]), f8_load(upright.axis[1][1]),
                        f8_load(upright.axis[2][2])}};
         i8 crossed;
-        uint32_t lanes = vc_low_bits(here) & ~(empty | unusable) &
-                         ~box8_outside(eight, camera->eye, &camera->frustum,
-                                       vc_low_bits(camera->frustum.plane_count), &crossed);
+        uint32_t lanes =
+            vc_low_bits(here) & ~(empty | unusable) &
+            ~box8_outside(eight, camera->eye, &camera->frustum, camera->culling_planes, &crossed);
         footprint8 print = vc_project_upright(buffer, &projector, eight);
         lanes = vc_pyramid_shows(buffer, &print, lanes);
         if (lanes)

@@ -125,8 +125,9 @@ static bool test(const viscull_buffer *buffer, viscull_box box, vc_affine transf
     if (!is_ready(buffer) || !vc_affine_is_usable(&transform) ||
         !vc_bounds_are_usable(vc_map_bounds(&transform, bounds)))
         return true;
-    for (uint32_t i = 0; i < buffer->camera.frustum.plane_count; i++)
-        if (vc_is_behind(&buffer->camera.frustum.planes[i], &transform, bounds, false))
+    for (uint32_t planes = buffer->camera.culling_planes; planes;)
+        if (vc_is_behind(&buffer->camera.frustum.planes[vc_take_bit(&planes)], &transform, bounds,
+                         false))
             return false;
     vc_turned_boxes boxes = {0};
     vc_turn_box(buffer, &transform, bounds, 0, &boxes);

@@ -77,6 +77,7 @@ viscull_status viscull_mesh_replace(viscull_scene *scene, viscull_mesh mesh,
         *found = old;
         return VISCULL_ERROR_MEMORY;
     }
+    scene->changes++;
     count_data(scene, old.data, -1);
     count_data(scene, data, 1);
     viscull_mesh_data_destroy(old.data);

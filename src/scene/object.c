@@ -1,4 +1,5 @@
 /* Adding, changing and removing objects. */
+#include "scene/draft.h"
 #include "scene/place.h"
 #include "scene/tree_build.h"
 
@@ -6,87 +7,93 @@ void vc_objects_release(const viscull_allocator *allocator, vc_objects *objects)
     vc_pages_release(allocator, &objects->records);
     vc_pages_release(allocator, &objects->entries);
     vc_pages_release(allocator, &objects->strays);
+    vc_extras_release(allocator, &objects->extras);
 }
 
 size_t vc_objects_bytes(const vc_objects *objects) {
     return vc_pages_bytes(&objects->records) + vc_pages_bytes(&objects->entries) +
-           vc_pages_bytes(&objects->strays);
+           vc_pages_bytes(&objects->strays) + vc_extras_bytes(&objects->extras);
 }
 
-static void set_box(vc_object *object, viscull_box box) {
-    vc_narrow_bounds(vc_bounds_of_box(box), object->center, object->extent);
-    object->flags |= viscull_box_is_empty(box) ? VC_EMPTY : 0;
+static bool is_hidden(const vc_object *object) {
+    return object->flags & VISCULL_HIDDEN;
 }
 
-static void set_sphere(vc_object *object, viscull_sphere sphere) {
-    vc_bounds bounds = {vc_widen(sphere.center), {sphere.radius, sphere.radius, sphere.radius}};
-    vc_narrow_bounds(bounds, object->center, object->extent);
-    object->flags |= viscull_sphere_is_empty(sphere) ? VC_EMPTY : VC_ROUND;
+/* ---- Records -------------------------------------------------------------------------------- */
+
+static bool reserve_extra(viscull_scene *scene, uint32_t index, uint32_t flags, vc_traits traits) {
+    return !(flags & VISCULL_HIDDEN || vc_has_traits(traits)) ||
+           vc_extras_reserve(&scene->allocator, &scene->objects.extras, index, traits.group);
 }
 
-/* The object, with what it takes from its mesh as the mesh is now. */
-static vc_object with_mesh(vc_object object, const vc_mesh *mesh) {
-    bool own_bounds = object.flags & VC_OWN_BOUNDS;
-    object.flags &= VC_DEFORMS | (own_bounds ? VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY : 0);
-    object.flags |= mesh->flags & ~(object.flags & VC_DEFORMS ? (uint32_t)VC_OCCLUDES : 0);
-    if (!own_bounds)
-        set_box(&object, mesh->box);
-    vc_object_check(&object);
-    return object;
-}
+/* Writes a record, in memory that was reserved. */
+static const vc_object *store(viscull_scene *scene, uint32_t index, const vc_draft *draft) {
+    vc_objects *objects = &scene->objects;
+    vc_object *object = vc_object_at(objects, index);
+    *object = draft->object;
+    object->page = index / vc_items_a_page(sizeof *object);
+    if (object->flags & VC_HAS_EXTRAS)
+        vc_extras_put(&objects->extras, index, draft->traits, draft->extent);
+    if (object->mesh != VC_NONE)
+        vc_mesh_gain_user(&scene->meshes.items[object->mesh], index);
+    objects->stand_ins += (object->flags & VISCULL_STAND_IN) != 0;
 
-static viscull_status check_desc(const viscull_scene *scene, const viscull_object_desc *desc) {
-    const vc_mesh *mesh = vc_find_mesh(scene, desc->mesh);
-    if (!mesh && (desc->mesh.index || desc->mesh.generation))
-        return VISCULL_ERROR_MESH_HANDLE;
-    if ((desc->box && desc->sphere) || (!mesh && !desc->box && !desc->sphere))
-        return VISCULL_ERROR_BOUNDS;
-    return VISCULL_OK;
-}
-
-/* Of a descriptor that was checked. */
-static vc_object read_desc(const viscull_scene *scene, const viscull_object_desc *desc) {
-    const vc_mesh *mesh = vc_find_mesh(scene, desc->mesh);
-    vc_object object = {.transform = vc_read_affine(desc->transform, desc->transform64),
-                        .mesh = mesh ? desc->mesh.index : VC_NONE,
-                        .flags = (desc->box || desc->sphere ? VC_OWN_BOUNDS : 0) |
-                                 (desc->never_occludes ? VC_DEFORMS : 0)};
-    if (desc->box)
-        set_box(&object, *desc->box);
-    if (desc->sphere)
-        set_sphere(&object, *desc->sphere);
-    if (mesh)
-        return with_mesh(object, mesh);
-    vc_object_check(&object);
-    return object;
-}
-
-static vc_member member_of(uint32_t index, const viscull_object_desc *desc) {
-    return (vc_member){index, desc->user, desc->layers ? desc->layers : 1};
-}
-
-static vc_object *store(viscull_scene *scene, uint32_t index, vc_object object) {
-    vc_bounds local = vc_object_local_bounds(&object);
+    vc_bounds local = vc_object_local_bounds(object);
     double reach = vc_taxicab(local.center) + vc_taxicab(local.extent);
-    if (isfinite(reach) && !(object.flags & VC_EMPTY))
-        scene->objects.reach = VC_MAX(scene->objects.reach, reach);
-    if (object.mesh != VC_NONE)
-        vc_mesh_gain_user(&scene->meshes.items[object.mesh], index);
-    object.page = index / vc_items_a_page(sizeof object);
-    vc_object *record = vc_object_at(&scene->objects, index);
-    *record = object;
-    return record;
+    if (isfinite(reach) && !(object->flags & VC_EMPTY))
+        objects->reach = VC_MAX(objects->reach, reach);
+    return object;
 }
 
-static void let_go_of_mesh(viscull_scene *scene, uint32_t index) {
+/* Undoes what storing did outside the record. */
+static void erase(viscull_scene *scene, uint32_t index) {
     vc_object *object = vc_object_at(&scene->objects, index);
+    if (object->flags & VC_HAS_EXTRAS)
+        vc_extras_take(&scene->objects.extras, index);
     if (object->mesh != VC_NONE)
         scene->meshes.items[object->mesh].users--;
+    scene->objects.stand_ins -= (object->flags & VISCULL_STAND_IN) != 0;
     object->mesh = VC_NONE;
 }
 
+/* ---- Places --------------------------------------------------------------------------------- */
+
+static vc_member member_of(uint32_t index, const vc_draft *draft) {
+    return (vc_member){index, draft->user, draft->layers};
+}
+
+/* Gives a stored object that has no place its place. */
+static void enter(viscull_scene *scene, vc_member member) {
+    if (!is_hidden(vc_object_at(&scene->objects, member.object))) {
+        vc_enter(scene, member, VC_SETTLED);
+        return;
+    }
+    vc_extra *extra = vc_extra_at(&scene->objects.extras, member.object);
+    extra->user = member.user;
+    extra->layers = member.layers;
+    vc_entry_at(&scene->objects, member.object)->slot = VC_NOWHERE;
+}
+
+static void leave(viscull_scene *scene, uint32_t index) {
+    if (!is_hidden(vc_object_at(&scene->objects, index)))
+        vc_leave(scene, index);
+}
+
+vc_member vc_find_member(const viscull_scene *scene, uint32_t index) {
+    uint32_t slot = vc_entry_at(&scene->objects, index)->slot;
+    if (slot == VC_NOWHERE) {
+        const vc_extra *extra = vc_extra_at(&scene->objects.extras, index);
+        return (vc_member){index, extra->user, extra->layers};
+    }
+    if (slot & VC_STRAY)
+        return *vc_stray_at(&scene->objects, slot & ~VC_STRAY);
+    return vc_block_member(vc_block_at(&scene->tree, slot / VC_BLOCK_SIZE), slot % VC_BLOCK_SIZE);
+}
+
+/* ---- Adding --------------------------------------------------------------------------------- */
+
 /* Makes a record that has no place yet, in memory that was reserved. */
-static viscull_object create(viscull_scene *scene, vc_object object) {
+static viscull_object create(viscull_scene *scene, const vc_draft *draft) {
     vc_objects *objects = &scene->objects;
     uint32_t index = objects->first_free;
     if (index == VC_NONE) {
@@ -95,33 +102,47 @@ static viscull_object create(viscull_scene *scene, vc_object object) {
     }
     vc_entry *entry = vc_entry_at(objects, index);
     objects->first_free = entry->slot;
-    store(scene, index, object);
+    store(scene, index, draft);
     scene->object_count++;
     return (viscull_object){index, ++entry->generation};
 }
 
 static void destroy(viscull_scene *scene, uint32_t index) {
-    vc_leave(scene, index);
-    let_go_of_mesh(scene, index);
+    leave(scene, index);
+    erase(scene, index);
     vc_entry *entry = vc_entry_at(&scene->objects, index);
     *entry = (vc_entry){scene->objects.first_free, entry->generation + 1};
     scene->objects.first_free = index;
     scene->object_count--;
 }
 
+/* For the indices that so many new objects will have: the free ones, and then fresh ones. */
+static bool reserve_extras(viscull_scene *scene, const viscull_object_desc *descs, uint32_t count) {
+    uint32_t next_free = scene->objects.first_free, fresh = scene->objects.records.count;
+    for (const viscull_object_desc *desc = descs; desc < descs + count; desc++) {
+        uint32_t index = next_free == VC_NONE ? fresh++ : next_free;
+        if (next_free != VC_NONE)
+            next_free = vc_entry_at(&scene->objects, next_free)->slot;
+        if (!reserve_extra(scene, index, desc->flags, vc_traits_of(desc)))
+            return false;
+    }
+    return true;
+}
+
 /* Reserving for the worst case would take a block an object, so this undoes a failure instead. */
 static bool add_one_by_one(viscull_scene *scene, const viscull_object_desc *descs, uint32_t count,
                            viscull_object *objects) {
     for (uint32_t i = 0; i < count; i++) {
-        vc_object object = read_desc(scene, &descs[i]);
-        if (vc_object_is_stray(&object) ? !vc_reserve_strays(scene, 1)
-                                        : !vc_tree_reserve(&scene->allocator, &scene->tree, 1)) {
+        vc_draft draft = vc_read_draft(scene, &descs[i]);
+        if (vc_object_is_stray(&draft.object)
+                ? !vc_reserve_strays(scene, 1)
+                : !vc_tree_reserve(&scene->allocator, &scene->tree, 1)) {
             while (i)
                 destroy(scene, objects[--i].index);
             return false;
         }
-        objects[i] = create(scene, object);
-        vc_enter(scene, member_of(objects[i].index, &descs[i]), VC_SETTLED);
+        objects[i] = create(scene, &draft);
+        enter(scene, member_of(objects[i].index, &draft));
     }
     return true;
 }
@@ -132,12 +153,12 @@ static bool add_and_rebuild(viscull_scene *scene, const viscull_object_desc *des
     bool has_room = vc_reserve_strays(scene, count) &&
                     vc_build_begin(&scene->allocator, &scene->tree, count, &build);
     for (uint32_t i = 0; i < count && has_room; i++) {
-        vc_object object = read_desc(scene, &descs[i]);
-        objects[i] = create(scene, object);
-        if (vc_object_is_stray(&object))
-            vc_enter(scene, member_of(objects[i].index, &descs[i]), VC_SETTLED);
+        vc_draft draft = vc_read_draft(scene, &descs[i]);
+        objects[i] = create(scene, &draft);
+        if (vc_object_is_stray(&draft.object))
+            enter(scene, member_of(objects[i].index, &draft));
         else
-            vc_build_add(&build, member_of(objects[i].index, &descs[i]));
+            vc_build_add(&build, member_of(objects[i].index, &draft));
     }
     vc_pages_trim(&scene->allocator, &scene->objects.strays, sizeof(vc_member));
     if (has_room)
@@ -152,7 +173,7 @@ viscull_status viscull_objects_add(viscull_scene *scene, const viscull_object_de
     if (count > VISCULL_MAX_OBJECTS - scene->object_count)
         return VISCULL_ERROR_LIMIT;
     for (uint32_t i = 0; i < count; i++) {
-        viscull_status status = check_desc(scene, &descs[i]);
+        viscull_status status = vc_check_desc(scene, &descs[i]);
         if (status != VISCULL_OK)
             return status;
     }
@@ -161,7 +182,9 @@ viscull_status viscull_objects_add(viscull_scene *scene, const viscull_object_de
     bool added =
         vc_pages_reserve(&scene->allocator, &scene->objects.records, total, sizeof(vc_object)) &&
         vc_pages_reserve(&scene->allocator, &scene->objects.entries, total, sizeof(vc_entry)) &&
+        reserve_extras(scene, descs, count) &&
         (rebuilds ? add_and_rebuild : add_one_by_one)(scene, descs, count, objects);
+    scene->changes++; /* even undoing a failure may reshape the tree */
     if (added)
         return VISCULL_OK;
     vc_pages_trim(&scene->allocator, &scene->objects.records, sizeof(vc_object));
@@ -174,49 +197,66 @@ viscull_status viscull_object_add(viscull_scene *scene, const viscull_object_des
     return viscull_objects_add(scene, desc, 1, object);
 }
 
-static bool would_switch(const viscull_scene *scene, uint32_t index, vc_object changed) {
-    return vc_object_is_stray(vc_object_at(&scene->objects, index)) != vc_object_is_stray(&changed);
+/* ---- Changing ------------------------------------------------------------------------------- */
+
+/* Whether the object would go from one to another of the tree, the strays and nowhere. */
+static bool would_switch(const viscull_scene *scene, uint32_t index, const vc_draft *draft) {
+    const vc_object *now = vc_object_at(&scene->objects, index), *then = &draft->object;
+    return vc_object_is_stray(now) != vc_object_is_stray(then) || is_hidden(now) != is_hidden(then);
 }
 
-static void replace(viscull_scene *scene, uint32_t index, vc_object changed, uint32_t switches) {
-    let_go_of_mesh(scene, index);
-    const vc_object *object = store(scene, index, changed);
-    vc_settle(scene, index, object, vc_object_world_bounds(object), switches);
+static void replace(viscull_scene *scene, uint32_t index, const vc_draft *draft,
+                    uint32_t switches) {
+    bool enters_anew = is_hidden(vc_object_at(&scene->objects, index)) || is_hidden(&draft->object);
+    vc_member old = vc_find_member(scene, index);
+    if (enters_anew)
+        leave(scene, index);
+    else if (old.user != draft->user || old.layers != draft->layers)
+        vc_relabel(scene, member_of(index, draft));
+    erase(scene, index);
+    const vc_object *object = store(scene, index, draft);
+    if (enters_anew)
+        enter(scene, member_of(index, draft));
+    else
+        vc_settle(scene, index, object, vc_object_world_bounds(object), switches);
 }
 
-viscull_status viscull_object_change(viscull_scene *scene, viscull_object object,
-                                     const viscull_object_desc *desc) {
-    if (!scene || !desc)
-        return VISCULL_ERROR_NULL;
-    if (!vc_handle_is_good(scene, object))
-        return VISCULL_ERROR_OBJECT_HANDLE;
-    viscull_status status = check_desc(scene, desc);
-    if (status != VISCULL_OK)
-        return status;
-    vc_object changed = read_desc(scene, desc);
-    if (!vc_reserve_switches(scene, would_switch(scene, object.index, changed)))
+viscull_status vc_object_replace(viscull_scene *scene, uint32_t index, const vc_draft *draft) {
+    if (!reserve_extra(scene, index, draft->object.flags, draft->traits) ||
+        !vc_reserve_switches(scene, would_switch(scene, index, draft)))
         return VISCULL_ERROR_MEMORY;
-    vc_relabel(scene, member_of(object.index, desc));
-    replace(scene, object.index, changed, 0);
+    replace(scene, index, draft, 0);
+    scene->changes++;
     return VISCULL_OK;
+}
+
+static vc_draft redraft(const viscull_scene *scene, uint32_t index) {
+    vc_draft draft = vc_draft_of(scene, index);
+    vc_finish_draft(scene, &draft);
+    return draft;
 }
 
 bool vc_objects_follow_mesh(viscull_scene *scene, uint32_t index) {
     const vc_mesh *mesh = &scene->meshes.items[index];
     uint32_t first = mesh->first_user, end = mesh->users ? mesh->last_user + 1 : 0, switches = 0;
     for (uint32_t i = first; i < end; i++) {
-        const vc_object *object = vc_object_at(&scene->objects, i);
-        switches += object->mesh == index && would_switch(scene, i, with_mesh(*object, mesh));
+        if (vc_object_at(&scene->objects, i)->mesh != index)
+            continue;
+        vc_draft draft = redraft(scene, i);
+        switches += would_switch(scene, i, &draft);
     }
     bool has_room = vc_reserve_switches(scene, switches);
     for (uint32_t i = first; i < end && has_room; i++) {
-        const vc_object *object = vc_object_at(&scene->objects, i);
-        if (object->mesh == index)
-            replace(scene, i, with_mesh(*object, mesh), switches);
+        if (vc_object_at(&scene->objects, i)->mesh != index)
+            continue;
+        vc_draft draft = redraft(scene, i);
+        replace(scene, i, &draft, switches);
     }
     vc_tree_trim(&scene->allocator, &scene->tree);
     return has_room;
 }
+
+/* ---- Removing ------------------------------------------------------------------------------- */
 
 viscull_status viscull_objects_remove(viscull_scene *scene, const viscull_object *objects,
                                       uint32_t count) {
@@ -234,6 +274,7 @@ viscull_status viscull_objects_remove(viscull_scene *scene, const viscull_object
 
     for (uint32_t i = 0; i < count; i++)
         destroy(scene, objects[i].index);
+    scene->changes++;
     return VISCULL_OK;
 }
 

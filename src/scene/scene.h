@@ -14,6 +14,12 @@ typedef struct vc_mesh {
     uint32_t generation;            /* odd while it is in use */
 } vc_mesh;
 
+/* Planes in the world, with normals of length 1. */
+typedef struct vc_sections {
+    viscull_plane planes[VISCULL_MAX_SECTIONS];
+    uint32_t count;
+} vc_sections;
+
 struct viscull_scene {
     viscull_allocator allocator;
     viscull_simd best_simd;
@@ -22,6 +28,8 @@ struct viscull_scene {
     vc_objects objects;
     uint32_t free_mesh;
     uint32_t object_count;
+    uint64_t changes;                   /* grows with every call that can alter a cull's result */
+    VC_ARRAY(vc_sections) section_sets; /* set n is at n - 1 */
     vc_tree tree;
 };
 
@@ -45,6 +53,21 @@ static inline void vc_mesh_gain_user(vc_mesh *mesh, uint32_t object) {
 /* Gives a mesh's objects its new flags and bounds. False, with nothing changed, if there is no
  * memory. */
 bool vc_objects_follow_mesh(viscull_scene *scene, uint32_t index);
+
+/* An object's user and layers, wherever it is. */
+vc_member vc_find_member(const viscull_scene *scene, uint32_t index);
+
+/* Null if the object has no planes of its own. */
+static inline const vc_sections *vc_object_sections(const viscull_scene *scene,
+                                                    const vc_object *object) {
+    uint32_t at = vc_object_traits(&scene->objects, object).section_set - 1;
+    bool has_some = at < scene->section_sets.count && scene->section_sets.items[at].count;
+    return has_some ? &scene->section_sets.items[at] : NULL;
+}
+
+/* The box around those of a group's objects that can be drawn. False if there are none. It takes
+ * time in proportion to their number. */
+bool vc_group_bounds(const viscull_scene *scene, uint32_t group, vc_bounds *bounds);
 
 /* Null if the handle is stale. */
 vc_mesh *vc_find_mesh(const viscull_scene *scene, viscull_mesh handle);

@@ -146,7 +146,7 @@ static void change_instance(case_scene *set, uint32_t id) {
     } else if (set->row->sequel == SEQUEL_NEW_BOUNDS) {
         place_instance(&placed, set, id);
         set_bounds(&placed, &instance->source->extent, set->row->motion);
-        placed.desc.never_occludes = true;
+        placed.desc.flags = VISCULL_DEFORMS;
         REQUIRE(viscull_object_change(set->scene, instance->handle, &placed.desc));
     } else {
         REQUIRE(viscull_object_remove(set->scene, instance->handle));

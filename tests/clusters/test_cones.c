@@ -45,7 +45,7 @@ static void what_is_not_just_its_triangles_is_kept(void **state) {
     viscull_mesh_desc mesh = square(VISCULL_OPAQUE, VISCULL_FRONT_CW);
     mat4 place = ahead(mat4_identity());
     viscull_result skinned =
-        cull_alone(mesh, (viscull_object_desc){.never_occludes = true}, place, look_ahead());
+        cull_alone(mesh, (viscull_object_desc){.flags = VISCULL_DEFORMS}, place, look_ahead());
     assert_int_equal(skinned.range_count, 1);
     viscull_result boxed =
         cull_alone(mesh, (viscull_object_desc){.box = &unit_box}, place, look_ahead());

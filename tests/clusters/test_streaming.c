@@ -79,7 +79,7 @@ static void a_new_surface_decides_what_is_hidden(void **state) {
     assert_int_equal(kept_count(scene), 1);
 
     viscull_object_desc fading = {
-        .mesh = mesh, .transform = wall_transform, .never_occludes = true};
+        .mesh = mesh, .transform = wall_transform, .flags = VISCULL_DEFORMS};
     assert_ok(viscull_object_change(scene, wall, &fading));
     assert_ok(viscull_mesh_replace(scene, mesh, new_data(NULL, glass)));
     assert_ok(viscull_mesh_replace(scene, mesh, new_data(NULL, cube)));

@@ -1,0 +1,114 @@
+#include "scene/draft.h"
+
+#define NEVER_OCCLUDES (VC_PUBLIC_FLAGS & ~VISCULL_STAND_IN)
+
+viscull_status vc_check_traits(vc_traits traits) {
+    viscull_padding padding = traits.padding;
+    if (!(padding.world >= 0 && padding.world <= FLT_MAX && padding.pixels >= 0 &&
+          padding.pixels <= VISCULL_MAX_VIEWPORT))
+        return VISCULL_ERROR_PADDING;
+    if (traits.group > VISCULL_MAX_GROUPS)
+        return VISCULL_ERROR_GROUP;
+    return traits.section_set > VISCULL_MAX_SECTION_SETS ? VISCULL_ERROR_SECTION_SET : VISCULL_OK;
+}
+
+viscull_status vc_check_desc(const viscull_scene *scene, const viscull_object_desc *desc) {
+    const vc_mesh *mesh = vc_find_mesh(scene, desc->mesh);
+    if (!mesh && (desc->mesh.index || desc->mesh.generation))
+        return VISCULL_ERROR_MESH_HANDLE;
+    if (!vc_bounds_are_given(mesh != NULL, desc->box, desc->sphere))
+        return VISCULL_ERROR_BOUNDS;
+    if (desc->flags & ~(uint32_t)VC_PUBLIC_FLAGS)
+        return VISCULL_ERROR_FLAGS;
+    return vc_check_traits(vc_traits_of(desc));
+}
+
+static void set_box(vc_draft *draft, viscull_box box) {
+    vc_narrow_bounds(vc_bounds_of_box(box), draft->object.center, draft->extent);
+    draft->object.flags |= viscull_box_is_empty(box) ? VC_EMPTY : 0;
+}
+
+static void set_sphere(vc_draft *draft, viscull_sphere sphere) {
+    vc_bounds bounds = {vc_widen(sphere.center), {sphere.radius, sphere.radius, sphere.radius}};
+    vc_narrow_bounds(bounds, draft->object.center, draft->extent);
+    draft->object.flags |= viscull_sphere_is_empty(sphere) ? VC_EMPTY : VC_ROUND;
+}
+
+void vc_draft_bounds(vc_draft *draft, const viscull_box *box, const viscull_sphere *sphere) {
+    draft->object.flags &= ~(VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY);
+    draft->object.flags |= box || sphere ? VC_OWN_BOUNDS : 0;
+    if (box)
+        set_box(draft, *box);
+    if (sphere)
+        set_sphere(draft, *sphere);
+}
+
+/* Grows the bounds in the object's own space, so that the tree and every test see the padding
+ * without knowing of it. Under a transform with no inverse they come out unusable. */
+static void pad(vc_object *object, const float extent[3], double padding) {
+    vc_affine inverse;
+    vc_invert(&object->transform, &inverse);
+    for (int axis = 0; axis < 3; axis++) {
+        vc_vec row = vc_pull_normal(&inverse, (vc_vec){axis == 0, axis == 1, axis == 2});
+        double stretch = object->flags & VC_ROUND ? vc_greatest_stretch(&inverse) : vc_length(row);
+        double grown = extent[axis] + padding * stretch;
+        object->extent[axis] = grown < FLT_MAX / 2 ? vc_round_up(grown) : INFINITY;
+    }
+}
+
+void vc_object_moved(vc_objects *objects, uint32_t index, vc_object *object) {
+    if (object->flags & VC_HAS_EXTRAS) {
+        const vc_extra *extra = vc_extra_at(&objects->extras, index);
+        if (extra->traits.padding.world > 0)
+            pad(object, extra->extent, extra->traits.padding.world);
+        vc_stir_group(&objects->extras, extra->traits.group);
+    }
+    vc_object_check(object);
+}
+
+void vc_finish_draft(const viscull_scene *scene, vc_draft *draft) {
+    vc_object *object = &draft->object;
+    bool own_bounds = object->flags & VC_OWN_BOUNDS;
+    object->flags &= VC_PUBLIC_FLAGS | (own_bounds ? VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY : 0);
+    object->flags |= (vc_has_traits(draft->traits) ? VC_HAS_EXTRAS : 0) |
+                     (draft->traits.padding.pixels > 0 ? VC_WIDE : 0);
+    if (object->mesh != VC_NONE) {
+        const vc_mesh *mesh = &scene->meshes.items[object->mesh];
+        bool may_occlude = !(object->flags & NEVER_OCCLUDES) && !vc_is_padded(draft->traits);
+        object->flags |= mesh->flags & ~(may_occlude ? 0 : (uint32_t)VC_OCCLUDES);
+        if (!own_bounds)
+            set_box(draft, mesh->box);
+    }
+    memcpy(object->extent, draft->extent, sizeof object->extent);
+    if (draft->traits.padding.world > 0)
+        pad(object, draft->extent, draft->traits.padding.world);
+    vc_object_check(object);
+    draft->layers = draft->layers ? draft->layers : 1;
+}
+
+vc_draft vc_read_draft(const viscull_scene *scene, const viscull_object_desc *desc) {
+    vc_draft draft = {
+        .object = {.transform = vc_read_affine(desc->transform, desc->transform64),
+                   .mesh = desc->mesh.generation ? desc->mesh.index : VC_NONE,
+                   .flags = desc->flags | (desc->never_occludes ? VISCULL_DEFORMS : 0)},
+        .traits = vc_traits_of(desc),
+        .user = desc->user,
+        .layers = desc->layers};
+    vc_draft_bounds(&draft, desc->box, desc->sphere);
+    vc_finish_draft(scene, &draft);
+    return draft;
+}
+
+vc_draft vc_draft_of(const viscull_scene *scene, uint32_t index) {
+    const vc_objects *objects = &scene->objects;
+    const vc_object *object = vc_object_at(objects, index);
+    vc_member member = vc_find_member(scene, index);
+    vc_draft draft = {.object = *object,
+                      .traits = vc_object_traits(objects, object),
+                      .user = member.user,
+                      .layers = member.layers};
+    bool has_extra = object->flags & VC_HAS_EXTRAS;
+    memcpy(draft.extent, has_extra ? vc_extra_at(&objects->extras, index)->extent : object->extent,
+           sizeof draft.extent);
+    return draft;
+}
