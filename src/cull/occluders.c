@@ -1,6 +1,6 @@
 #include "cull/view.h"
 
-#define BLOCKS_A_TASK 16
+#define LEADS_A_TASK 8
 #define CANDIDATES_A_TASK 16
 
 typedef struct step {
@@ -9,11 +9,11 @@ typedef struct step {
     uint32_t task_count;
 } step;
 
-static void find_candidates(void *data, uint32_t task) {
+static void follow_leads(void *data, uint32_t task) {
     const step *s = data;
-    vc_range range = vc_task_range(s->slice->blocks.count, task, s->task_count);
-    VC_KERNEL(s->view->desc.simd, vc_find_candidates)
-    (s->view, s->slice->blocks.items + range.begin, range.end - range.begin,
+    vc_range range = vc_task_range(s->slice->leads.count, task, s->task_count);
+    VC_KERNEL(s->view->desc.simd, vc_follow_leads)
+    (s->view, s->slice->leads.items + range.begin, range.end - range.begin,
      &s->view->occluders.found[task]);
 }
 
@@ -25,28 +25,38 @@ static void offer_candidates(void *data, uint32_t task) {
      &s->view->buffer.desks[task]);
 }
 
-static bool open_blocks(viscull_view *view, uint32_t index) {
+static bool file_finds(viscull_view *view, const vc_finds *found, uint32_t first_slice) {
     const viscull_allocator *allocator = &view->scene->allocator;
-    const vc_slice *slice = &view->occluders.slices[index];
-    if (!slice->blocks.count)
-        return true;
-    step s = {view, slice, vc_task_count(&view->desc.tasks, slice->blocks.count, BLOCKS_A_TASK)};
-    for (uint32_t task = 0; task < s.task_count; task++) {
-        view->occluders.found[task].count = 0;
-        if (!VC_RESERVE(allocator, view->occluders.found[task],
-                        (size_t)(slice->blocks.count / s.task_count + 1) * VC_BLOCK_SIZE))
+    vc_slice *slices = view->occluders.slices;
+    for (uint32_t i = 0; i < found->leads.count; i++) {
+        vc_lead lead = found->leads.items[i];
+        if (!VC_APPEND(allocator, slices[lead.slice].leads, lead))
             return false;
     }
-    vc_run(&view->desc.tasks, find_candidates, &s, s.task_count);
-
-    for (uint32_t task = 0; task < s.task_count; task++) {
-        const vc_candidates *found = &view->occluders.found[task];
-        for (uint32_t i = 0; i < found->count; i++) {
-            vc_slice *later = &view->occluders.slices[vc_slice_of(found->items[i].key, index)];
-            if (!VC_APPEND(allocator, later->candidates, found->items[i]))
-                return false;
-        }
+    for (uint32_t i = 0; i < found->candidates.count; i++) {
+        const vc_candidate *candidate = &found->candidates.items[i];
+        vc_slice *later = &slices[vc_slice_of(candidate->key, first_slice)];
+        if (!VC_APPEND(allocator, later->candidates, *candidate))
+            return false;
     }
+    return !found->out_of_memory;
+}
+
+static bool open_leads(viscull_view *view, uint32_t index) {
+    const vc_slice *slice = &view->occluders.slices[index];
+    if (!slice->leads.count)
+        return true;
+    step s = {view, slice, vc_task_count(&view->desc.tasks, slice->leads.count, LEADS_A_TASK)};
+    vc_run(&view->desc.tasks, follow_leads, &s, s.task_count);
+
+    const vc_finds *found = view->occluders.found;
+    for (uint32_t task = 0; task < s.task_count; task++) {
+        vc_prefetch(found[task].leads.items);
+        vc_prefetch(found[task].candidates.items);
+    }
+    for (uint32_t task = 0; task < s.task_count; task++)
+        if (!file_finds(view, &found[task], index))
+            return false;
     return true;
 }
 
@@ -67,11 +77,11 @@ bool vc_draw_occluders(viscull_view *view) {
         !vc_buffer_start(buffer, vc_tree_bounds(&view->scene->tree), view->pacing.coarseness))
         return false;
     for (uint32_t i = 0; i < VC_SLICES; i++)
-        view->occluders.slices[i].nodes.count = view->occluders.slices[i].blocks.count =
+        view->occluders.slices[i].boughs.count = view->occluders.slices[i].leads.count =
             view->occluders.slices[i].candidates.count = 0;
 
     for (uint32_t slice = 0; slice < VC_SLICES && !vc_buffer_is_spent(&view->buffer); slice++)
-        if (!VC_KERNEL(view->desc.simd, vc_open_nodes)(view, slice) || !open_blocks(view, slice) ||
+        if (!VC_KERNEL(view->desc.simd, vc_open_boughs)(view, slice) || !open_leads(view, slice) ||
             !open_candidates(view, slice) || !vc_buffer_draw_slice(&view->buffer, slice))
             return false;
     return true;
@@ -79,10 +89,12 @@ bool vc_draw_occluders(viscull_view *view) {
 
 void vc_occluder_pass_release(const viscull_allocator *allocator, vc_occluder_pass *pass) {
     for (uint32_t i = 0; i < VC_SLICES; i++) {
-        vc_release(allocator, pass->slices[i].nodes.items);
-        vc_release(allocator, pass->slices[i].blocks.items);
+        vc_release(allocator, pass->slices[i].boughs.items);
+        vc_release(allocator, pass->slices[i].leads.items);
         vc_release(allocator, pass->slices[i].candidates.items);
     }
-    for (uint32_t i = 0; i < VC_MAX_TASKS; i++)
-        vc_release(allocator, pass->found[i].items);
+    for (uint32_t i = 0; i < VC_MAX_TASKS; i++) {
+        vc_release(allocator, pass->found[i].leads.items);
+        vc_release(allocator, pass->found[i].candidates.items);
+    }
 }

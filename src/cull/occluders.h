@@ -2,12 +2,20 @@
 #ifndef VC_OCCLUDERS_H
 #define VC_OCCLUDERS_H
 
+#include "cull/walk.h"
 #include "raster/buffer.h"
 
-/* A node or a block to look into, with the tests of the sieve that it may still fail. */
-typedef struct vc_visit {
-    uint32_t index, tests;
-} vc_visit;
+typedef enum vc_lead_kind {
+    VC_BOUGH,
+    VC_TWIG,
+    VC_BLOCK
+} vc_lead_kind;
+
+/* A part of the tree that may hold something worth drawing. */
+typedef struct vc_lead {
+    vc_visit visit;
+    uint16_t slice, kind;
+} vc_lead;
 
 /* An object that may be worth drawing into the buffer. */
 typedef struct vc_candidate {
@@ -17,18 +25,27 @@ typedef struct vc_candidate {
     float nearest;
 } vc_candidate;
 
-typedef VC_ARRAY(vc_visit) vc_visits;
+typedef VC_ARRAY(vc_lead) vc_leads;
 typedef VC_ARRAY(vc_candidate) vc_candidates;
 
 /* What waits for one slice of depth. */
 typedef struct vc_slice {
-    vc_visits nodes, blocks;
+    vc_leads boughs; /* for the calling thread */
+    vc_leads leads;  /* twigs and blocks, for the tasks */
     vc_candidates candidates;
 } vc_slice;
 
+/* One task's output. */
+typedef struct vc_finds {
+    vc_leads leads; /* for later slices */
+    vc_candidates candidates;
+    bool out_of_memory;
+    char padding[64]; /* keeps tasks off each other's cache lines */
+} vc_finds;
+
 typedef struct vc_occluder_pass {
     vc_slice slices[VC_SLICES];
-    vc_candidates found[VC_MAX_TASKS];
+    vc_finds found[VC_MAX_TASKS];
 } vc_occluder_pass;
 
 /* The tree must not be empty. False if there is no memory. */
@@ -36,12 +53,12 @@ bool vc_draw_occluders(viscull_view *view);
 
 void vc_occluder_pass_release(const viscull_allocator *allocator, vc_occluder_pass *pass);
 
-/* Opens the nodes that wait for a slice, and files their children by depth. */
-VC_DECLARE_KERNEL(bool, vc_open_nodes, (viscull_view *, uint32_t slice));
+/* Opens the boughs that wait for a slice, and files their children by depth. */
+VC_DECLARE_KERNEL(bool, vc_open_boughs, (viscull_view *, uint32_t slice));
 
-/* `found` must have room for every object of the blocks. */
-VC_DECLARE_KERNEL(void, vc_find_candidates,
-                  (const viscull_view *, const vc_visit *, uint32_t count, vc_candidates *found));
+/* Follows leads as far as their slice reaches. */
+VC_DECLARE_KERNEL(void, vc_follow_leads,
+                  (const viscull_view *, const vc_lead *, uint32_t count, vc_finds *));
 
 VC_DECLARE_KERNEL(void, vc_offer_candidates,
                   (const viscull_view *, const vc_candidate *, uint32_t count, vc_desk *));

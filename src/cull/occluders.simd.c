@@ -14,31 +14,53 @@ VC_INLINE uint32_t promising_lanes(const viscull_buffer *buffer, box8 boxes,
     return lanes ? vc_pyramid_shows(buffer, print, lanes) : 0;
 }
 
-static bool file_visit(const viscull_view *view, vc_visits *visits, vc_visit visit) {
-    return VC_APPEND(&view->scene->allocator, *visits, visit);
+/* Writes the children that are worth a look, and returns how many there are. */
+VC_INLINE uint32_t open_node(const viscull_view *view, const vc_projector *projector, vc_lead lead,
+                             vc_lead children[VC_NODE_SIZE]) {
+    const vc_node *node = vc_node_at(&view->scene->tree, lead.visit.index);
+    vc_sieve sieve = vc_view_sieve(view);
+    uint32_t tests[8], keys[8], lanes = vc_sift_children(&sieve, lead.visit.tests, node, tests);
+    box8 boxes = vc_node_boxes(node);
+    footprint8 print = vc_project_upright(&view->buffer, projector, boxes);
+    i8_store(keys, vc_depth_keys(&view->buffer, print.front));
+
+    uint32_t count = 0;
+    for (lanes = promising_lanes(&view->buffer, boxes, &print, lanes); lanes;) {
+        uint32_t lane = vc_take_bit(&lanes);
+        vc_lead_kind kind = vc_is_twig(node, lane) ? VC_TWIG : VC_BOUGH;
+        children[count++] = (vc_lead){{node->child[lane], tests[lane]},
+                                      (uint16_t)vc_slice_of(keys[lane], lead.slice),
+                                      (uint16_t)(node->height ? kind : VC_BLOCK)};
+    }
+    return count;
 }
 
-bool VC_SIMD(vc_open_nodes)(viscull_view *view, uint32_t slice) {
+VC_INLINE void fetch_lead(const vc_tree *tree, vc_lead lead) {
+    if (lead.kind == VC_BLOCK)
+        vc_prefetch_all(vc_block_at(tree, lead.visit.index), offsetof(vc_block, object));
+    else
+        vc_prefetch_all(vc_node_at(tree, lead.visit.index), sizeof(vc_node));
+}
+
+bool VC_SIMD(vc_open_boughs)(viscull_view *view, uint32_t slice) {
+    const viscull_allocator *allocator = &view->scene->allocator;
     const vc_tree *tree = &view->scene->tree;
     vc_sieve sieve = vc_view_sieve(view);
     vc_projector projector = vc_projector_from(&view->buffer, tree->origin);
-    vc_visits *waiting = &view->occluders.slices[slice].nodes;
-    if (slice == 0 && !file_visit(view, waiting, (vc_visit){tree->root, vc_all_tests(&sieve)}))
+    vc_leads *waiting = &view->occluders.slices[slice].boughs;
+    vc_lead root = {{tree->root, vc_all_tests(&sieve)}, 0, VC_BOUGH};
+    if (slice == 0 && !VC_APPEND(allocator, *waiting, root))
         return false;
 
-    while (waiting->count) {
-        vc_visit visit = waiting->items[--waiting->count];
-        const vc_node *node = vc_node_at(tree, visit.index);
-        uint32_t tests[8], keys[8], lanes = vc_sift_children(&sieve, visit.tests, node, tests);
-        box8 boxes = vc_node_boxes(node);
-        footprint8 print = vc_project_upright(&view->buffer, &projector, boxes);
-        i8_store(keys, vc_depth_keys(&view->buffer, print.front));
-
-        for (lanes = promising_lanes(&view->buffer, boxes, &print, lanes); lanes;) {
-            uint32_t lane = vc_take_bit(&lanes);
-            vc_slice *later = &view->occluders.slices[vc_slice_of(keys[lane], slice)];
-            if (!file_visit(view, node->height ? &later->nodes : &later->blocks,
-                            (vc_visit){node->child[lane], tests[lane]}))
+    for (uint32_t next = 0; next < waiting->count; next++) {
+        if (next + 2 < waiting->count)
+            fetch_lead(tree, waiting->items[next + 2]);
+        vc_lead children[VC_NODE_SIZE];
+        uint32_t count = open_node(view, &projector, waiting->items[next], children);
+        for (const vc_lead *child = children; child < children + count; child++) {
+            vc_slice *later = &view->occluders.slices[child->slice];
+            vc_leads *leads = child->kind == VC_BOUGH ? &later->boughs : &later->leads;
+            if (!VC_APPEND(allocator, *leads, *child))
                 return false;
         }
     }
@@ -79,10 +101,39 @@ VC_INLINE void search_block(const viscull_view *view, vc_visit visit, vc_candida
     }
 }
 
-void VC_SIMD(vc_find_candidates)(const viscull_view *view, const vc_visit *visits, uint32_t count,
-                                 vc_candidates *found) {
-    for (uint32_t i = 0; i < count; i++)
-        search_block(view, visits[i], found);
+/* False if there is no memory. */
+VC_INLINE bool follow_lead(const viscull_view *view, const vc_projector *projector, vc_lead first,
+                           vc_finds *found) {
+    const viscull_allocator *allocator = &view->scene->allocator;
+    if (!VC_RESERVE(allocator, found->candidates, (size_t)VC_TWIG_SIZE))
+        return false;
+    vc_lead stack[VC_WALK_STACK];
+    stack[0] = first;
+    for (uint32_t depth = 1; depth;) {
+        vc_lead lead = stack[--depth];
+        if (lead.slice != first.slice) {
+            if (!VC_APPEND(allocator, found->leads, lead))
+                return false;
+        } else if (lead.kind == VC_BLOCK) {
+            search_block(view, lead.visit, &found->candidates);
+        } else {
+            depth += open_node(view, projector, lead, stack + depth);
+        }
+    }
+    return true;
+}
+
+void VC_SIMD(vc_follow_leads)(const viscull_view *view, const vc_lead *leads, uint32_t count,
+                              vc_finds *found) {
+    const vc_tree *tree = &view->scene->tree;
+    vc_projector projector = vc_projector_from(&view->buffer, tree->origin);
+    found->leads.count = found->candidates.count = 0;
+    found->out_of_memory = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 1 < count)
+            fetch_lead(tree, leads[i + 1]);
+        found->out_of_memory |= !follow_lead(view, &projector, leads[i], found);
+    }
 }
 
 /* From a candidate to its occluder is a chain of loads that mostly miss the cache. Taking each step

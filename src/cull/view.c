@@ -46,7 +46,7 @@ void viscull_view_destroy(viscull_view *view) {
     vc_cluster_pass_release(&allocator, &view->clusters);
     vc_release(&allocator, view->detail.history.items);
     vc_release(&allocator, view->objects.items);
-    vc_release(&allocator, view->blocks.items);
+    vc_release(&allocator, view->twigs.items);
     vc_release(&allocator, view->user.items);
     vc_release(&allocator, view->lod.items);
     vc_release(&allocator, view->order.items);

@@ -43,7 +43,7 @@ struct viscull_view {
 
     vc_occluder_pass occluders;
     vc_worker workers[VC_MAX_TASKS];
-    vc_visits blocks; /* those that may hold something visible */
+    vc_visits twigs; /* those that may hold something visible */
 
     VC_ARRAY(uint32_t) user;
     VC_ARRAY(uint8_t) lod;
@@ -67,11 +67,11 @@ static inline vc_sieve vc_view_sieve(const viscull_view *view) {
 /* The second pass. It uses the buffer if that is ready. False if there is no memory. */
 bool vc_list_visible(viscull_view *view, vc_tally *tally);
 
-/* Fills view->blocks, and counts what is hidden without a look at its blocks. */
-VC_DECLARE_KERNEL(bool, vc_find_blocks, (viscull_view *, uint32_t *occluded));
+/* Fills view->twigs, and counts what is hidden without a look at its twigs. */
+VC_DECLARE_KERNEL(bool, vc_find_twigs, (viscull_view *, uint32_t *occluded));
 
-/* Writes the visible objects of some blocks to the view's lists, from the worker's first output. */
-VC_DECLARE_KERNEL(void, vc_list_blocks,
+/* Writes the visible objects of some twigs to the view's lists, from the worker's first output. */
+VC_DECLARE_KERNEL(void, vc_list_twigs,
                   (const viscull_view *, const vc_visit *, uint32_t count, vc_worker *));
 
 #endif

@@ -1,7 +1,8 @@
 /* The second pass: through the tree again, listing what is to be drawn. */
 #include "cull/view.h"
 
-#define BLOCKS_A_TASK 8
+/* A whole block is written, however few of its objects are kept. */
+#define ROOM_A_TWIG (VC_TWIG_SIZE + VC_BLOCK_SIZE)
 
 typedef struct listing {
     viscull_view *view;
@@ -16,24 +17,23 @@ static bool lists_objects(const viscull_view *view) {
     return view->desc.clusters != VISCULL_CLUSTERS_OFF;
 }
 
-static void list_blocks(void *data, uint32_t task) {
+static void list_twigs(void *data, uint32_t task) {
     const listing *job = data;
     viscull_view *view = job->view;
-    vc_range range = vc_task_range(view->blocks.count, task, job->task_count);
-    VC_KERNEL(view->desc.simd, vc_list_blocks)
-    (view, view->blocks.items + range.begin, range.end - range.begin, &view->workers[task]);
+    vc_range range = vc_task_range(view->twigs.count, task, job->task_count);
+    VC_KERNEL(view->desc.simd, vc_list_twigs)
+    (view, view->twigs.items + range.begin, range.end - range.begin, &view->workers[task]);
 }
 
-/* Gives each task room for all that its blocks could hold. Sorting needs as much again. */
+/* Gives each task room for all that its twigs could hold. Sorting needs as much again. */
 static bool make_room(viscull_view *view, uint32_t task_count) {
     for (uint32_t task = 0; task < task_count; task++) {
-        vc_range range = vc_task_range(view->blocks.count, task, task_count);
-        view->workers[task].first_output = range.begin * VC_BLOCK_SIZE;
+        vc_range range = vc_task_range(view->twigs.count, task, task_count);
+        view->workers[task].first_output = range.begin * ROOM_A_TWIG;
         view->workers[task].tally = (vc_tally){0};
     }
     const viscull_allocator *allocator = &view->scene->allocator;
-    size_t most =
-        (size_t)view->blocks.count * VC_BLOCK_SIZE + view->scene->objects.strays.count + 1;
+    size_t most = (size_t)view->twigs.count * ROOM_A_TWIG + view->scene->objects.strays.count + 1;
     return VC_RESERVE(allocator, view->user, most) && VC_RESERVE(allocator, view->lod, most) &&
            VC_RESERVE(allocator, view->objects, lists_objects(view) ? most : 0) &&
            VC_RESERVE(allocator, view->order, is_sorted(view) ? 2 * most : 0);
@@ -92,18 +92,18 @@ static void list_strays(viscull_view *view, vc_tally *tally) {
 
 bool vc_list_visible(viscull_view *view, vc_tally *tally) {
     vc_enter_stage(view, VISCULL_STAGE_FRUSTUM);
-    view->blocks.count = 0;
+    view->twigs.count = 0;
     if (view->scene->tree.root != VC_NONE &&
-        !VC_KERNEL(view->desc.simd, vc_find_blocks)(view, &tally->occluded))
+        !VC_KERNEL(view->desc.simd, vc_find_twigs)(view, &tally->occluded))
         return false;
 
     if (viscull_view_buffer(view))
         vc_enter_stage(view, VISCULL_STAGE_QUERIES);
-    listing job = {view, vc_task_count(&view->desc.tasks, view->blocks.count, BLOCKS_A_TASK)};
+    listing job = {view, vc_task_count(&view->desc.tasks, view->twigs.count, 1)};
     if (!make_room(view, job.task_count))
         return false;
-    if (view->blocks.count)
-        vc_run(&view->desc.tasks, list_blocks, &job, job.task_count);
+    if (view->twigs.count)
+        vc_run(&view->desc.tasks, list_twigs, &job, job.task_count);
     join_outputs(view, job.task_count, tally);
     if (is_sorted(view))
         sort_by_depth(view, tally->kept);

@@ -1,15 +1,39 @@
-/* The second pass's steps: from nodes to blocks, and from blocks to the lists. */
+/* The second pass's steps: from the root to twigs, and from twigs to the lists. */
 #include "cull/detail.h"
 #include "raster/triage.h"
 #include "scene/sieve.h"
 
 #define GROUP_SIZE 8
 
-bool VC_SIMD(vc_find_blocks)(viscull_view *view, uint32_t *occluded) {
-    const vc_tree *tree = &view->scene->tree;
-    const viscull_buffer *buffer = viscull_view_buffer(view);
+/* Returns the lanes of the children to look into, and counts what is hidden without a look. */
+VC_INLINE uint32_t open_node(const viscull_view *view, const vc_projector *projector,
+                             const vc_node *node, uint32_t tests, uint32_t left[8],
+                             uint32_t *occluded) {
     vc_sieve sieve = vc_view_sieve(view);
-    vc_projector projector = buffer ? vc_projector_from(buffer, tree->origin) : (vc_projector){0};
+    uint32_t lanes = vc_sift_children(&sieve, tests & ~VC_HIDDEN, node, left);
+    uint32_t hidden = tests & VC_HIDDEN ? lanes : 0;
+    if (view->buffer.state == VC_BUFFER_READY && lanes != hidden) {
+        footprint8 print = vc_project_upright(&view->buffer, projector, vc_node_boxes(node));
+        hidden = lanes & ~vc_pyramid_shows(&view->buffer, &print, lanes);
+    }
+    while (hidden) {
+        uint32_t lane = vc_take_bit(&hidden);
+        *occluded += left[lane] ? 0 : node->population[lane];
+        lanes ^= (uint32_t)!left[lane] << lane;
+        left[lane] |= VC_HIDDEN;
+    }
+    return lanes;
+}
+
+static vc_projector node_projector(const viscull_view *view) {
+    const viscull_buffer *buffer = viscull_view_buffer(view);
+    return buffer ? vc_projector_from(buffer, view->scene->tree.origin) : (vc_projector){0};
+}
+
+bool VC_SIMD(vc_find_twigs)(viscull_view *view, uint32_t *occluded) {
+    const vc_tree *tree = &view->scene->tree;
+    vc_sieve sieve = vc_view_sieve(view);
+    vc_projector projector = node_projector(view);
     vc_visit stack[VC_WALK_STACK];
     uint32_t depth = 0;
     stack[depth++] = (vc_visit){tree->root, vc_all_tests(&sieve)};
@@ -17,24 +41,18 @@ bool VC_SIMD(vc_find_blocks)(viscull_view *view, uint32_t *occluded) {
     while (depth) {
         vc_visit visit = stack[--depth];
         const vc_node *node = vc_node_at(tree, visit.index);
-        uint32_t tests[8], lanes = vc_sift_children(&sieve, visit.tests & ~VC_HIDDEN, node, tests);
-        uint32_t showing = visit.tests & VC_HIDDEN ? 0 : lanes;
-        if (buffer && showing) {
-            footprint8 print = vc_project_upright(buffer, &projector, vc_node_boxes(node));
-            showing = vc_pyramid_shows(buffer, &print, lanes);
-        }
-        if (!VC_RESERVE(&view->scene->allocator, view->blocks, VC_NODE_SIZE))
+        uint32_t tests[8], lanes = open_node(view, &projector, node, visit.tests, tests, occluded);
+        if (!VC_RESERVE(&view->scene->allocator, view->twigs, VC_NODE_SIZE))
             return false;
         while (lanes) {
             uint32_t lane = vc_take_bit(&lanes);
-            vc_visit next = {node->child[lane],
-                             tests[lane] | (showing >> lane & 1 ? 0 : VC_HIDDEN)};
-            if (next.tests == VC_HIDDEN)
-                *occluded += node->population[lane];
-            else if (node->height)
+            vc_visit next = {node->child[lane], tests[lane]};
+            if (vc_is_twig(node, lane)) {
+                view->twigs.items[view->twigs.count++] = next;
+            } else {
+                vc_prefetch_all(vc_node_at(tree, next.index), sizeof *node);
                 stack[depth++] = next;
-            else
-                view->blocks.items[view->blocks.count++] = next;
+            }
         }
     }
     return true;
@@ -178,19 +196,44 @@ VC_INLINE void write_group(const viscull_view *view, const group *g, vc_worker *
     }
 }
 
-void VC_SIMD(vc_list_blocks)(const viscull_view *view, const vc_visit *visits, uint32_t count,
-                             vc_worker *worker) {
-    for (uint32_t next = 0; next < count;) {
-        group g;
-        for (g.count = 0; g.count < GROUP_SIZE && next < count; next++) {
-            const vc_block *block = vc_block_at(&view->scene->tree, visits[next].index);
-            g.blocks[g.count] = block;
-            g.sets[g.count] =
-                sift_block(view, block, visits[next].tests, &g.plain[g.count], &worker->tally);
-            g.count += g.sets[g.count] != 0;
+static void finish_group(const viscull_view *view, group *g, vc_worker *worker) {
+    if (view->buffer.state == VC_BUFFER_READY)
+        test_own_boxes(view, g, &worker->tally);
+    write_group(view, g, worker);
+    g->count = 0;
+}
+
+static void list_block(const viscull_view *view, vc_visit visit, group *g, vc_worker *worker) {
+    const vc_block *block = vc_block_at(&view->scene->tree, visit.index);
+    g->blocks[g->count] = block;
+    g->sets[g->count] = sift_block(view, block, visit.tests, &g->plain[g->count], &worker->tally);
+    g->count += g->sets[g->count] != 0;
+    if (g->count == GROUP_SIZE)
+        finish_group(view, g, worker);
+}
+
+void VC_SIMD(vc_list_twigs)(const viscull_view *view, const vc_visit *twigs, uint32_t count,
+                            vc_worker *worker) {
+    const vc_tree *tree = &view->scene->tree;
+    vc_projector projector = node_projector(view);
+    group g = {.count = 0};
+    vc_visit stack[VC_WALK_STACK];
+    for (uint32_t next = 0, depth = 0; depth || next < count;) {
+        vc_visit visit = depth ? stack[--depth] : twigs[next++];
+        if (next < count)
+            vc_prefetch_all(vc_node_at(tree, twigs[next].index), sizeof(vc_node));
+        const vc_node *node = vc_node_at(tree, visit.index);
+        uint32_t tests[8];
+        uint32_t lanes =
+            open_node(view, &projector, node, visit.tests, tests, &worker->tally.occluded);
+        while (lanes) {
+            uint32_t lane = vc_take_bit(&lanes);
+            vc_visit child = {node->child[lane], tests[lane]};
+            if (node->height)
+                stack[depth++] = child;
+            else
+                list_block(view, child, &g, worker);
         }
-        if (view->buffer.state == VC_BUFFER_READY)
-            test_own_boxes(view, &g, &worker->tally);
-        write_group(view, &g, worker);
     }
+    finish_group(view, &g, worker);
 }
