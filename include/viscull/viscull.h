@@ -87,7 +87,13 @@ typedef enum viscull_status {
     VISCULL_ERROR_GROUP,
     VISCULL_ERROR_SECTION_SET,
     VISCULL_ERROR_SAME_VIEW,
-    VISCULL_ERROR_NO_CULL
+    VISCULL_ERROR_NO_CULL,
+    VISCULL_ERROR_DEVICE,
+    VISCULL_ERROR_DEVICE_LIMIT,
+    VISCULL_ERROR_FRAMES,
+    VISCULL_ERROR_DEPTH_TEXTURE,
+    VISCULL_ERROR_GPU_ORDER,
+    VISCULL_ERROR_NOT_READY
 } viscull_status;
 
 /* A sentence that names the field at fault. Never null. */
@@ -304,6 +310,7 @@ typedef struct viscull_part {
     uint32_t first_index, index_count;
     viscull_surface surface; /* required */
     viscull_sides sides;     /* required if opaque; left out, both are taken to be drawn */
+    uint32_t bucket;         /* for gpu.h: the host's material */
 } viscull_part;
 
 typedef struct viscull_lod {
@@ -332,9 +339,10 @@ typedef struct viscull_mesh_desc {
     const uint16_t *indices16;
     uint32_t index_count;
 
-    /* Without parts the mesh is one part, and needs these two as a part does. */
+    /* Without parts the mesh is one part, with these three. */
     viscull_surface surface;
     viscull_sides sides;
+    uint32_t bucket;
     const viscull_part *parts;
     uint32_t part_count;
 
@@ -355,6 +363,8 @@ typedef struct viscull_mesh_desc {
      */
     bool keep_indices;
     uint32_t base_vertex;
+
+    uint32_t base_index; /* for gpu.h: where its indices start in the host's index buffer */
 } viscull_mesh_desc;
 
 /* Finds the bounds of all LODs, and turns their opaque parts into occluders. This takes time in

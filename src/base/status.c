@@ -91,6 +91,19 @@ const char *viscull_status_text(viscull_status status) {
     case VISCULL_ERROR_NO_CULL:
         return "`view` has no cull to explain: there was none, it failed, or the scene has changed "
                "since";
+    case VISCULL_ERROR_DEVICE:
+        return "the device lacks something, or failed";
+    case VISCULL_ERROR_DEVICE_LIMIT:
+        return "the scene needs more than the device's `limits` allow";
+    case VISCULL_ERROR_FRAMES:
+        return "`frames_in_flight` is required, up to VISCULL_GPU_MAX_FRAMES";
+    case VISCULL_ERROR_DEPTH_TEXTURE:
+        return "`depth` needs a `texture`, `samples`, and `bits` of 0, 16, 24 or 32";
+    case VISCULL_ERROR_GPU_ORDER:
+        return "a frame is one viscull_gpu_update, then for each view one cull, its draws, and "
+               "with two phases one late cull";
+    case VISCULL_ERROR_NOT_READY:
+        return "no frame with `readback` has finished";
     }
     return "unknown status";
 }

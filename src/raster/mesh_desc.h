@@ -45,7 +45,7 @@ static inline uint32_t vc_mesh_part_count(const viscull_mesh_desc *mesh) {
 static inline viscull_part vc_mesh_part(const viscull_mesh_desc *mesh, uint32_t index) {
     if (mesh->part_count)
         return mesh->parts[index];
-    return (viscull_part){0, vc_mesh_index_count(mesh), mesh->surface, mesh->sides};
+    return (viscull_part){0, vc_mesh_index_count(mesh), mesh->surface, mesh->sides, mesh->bucket};
 }
 
 static inline uint32_t vc_mesh_lod_count(const viscull_mesh_desc *mesh) {

@@ -1,6 +1,6 @@
 /* Adding, changing and removing objects. */
-#include "scene/draft.h"
 #include "scene/place.h"
+#include "scene/spec.h"
 #include "scene/tree_build.h"
 
 void vc_objects_release(const viscull_allocator *allocator, vc_objects *objects) {
@@ -27,13 +27,13 @@ static bool reserve_extra(viscull_scene *scene, uint32_t index, uint32_t flags, 
 }
 
 /* Writes a record, in memory that was reserved. */
-static const vc_object *store(viscull_scene *scene, uint32_t index, const vc_draft *draft) {
+static const vc_object *store(viscull_scene *scene, uint32_t index, const vc_spec *spec) {
     vc_objects *objects = &scene->objects;
     vc_object *object = vc_object_at(objects, index);
-    *object = draft->object;
+    *object = spec->object;
     object->page = index / vc_items_a_page(sizeof *object);
     if (object->flags & VC_HAS_EXTRAS)
-        vc_extras_put(&objects->extras, index, draft->traits, draft->extent);
+        vc_extras_put(&objects->extras, index, spec->traits, spec->extent);
     if (object->mesh != VC_NONE)
         vc_mesh_gain_user(&scene->meshes.items[object->mesh], index);
     objects->stand_ins += (object->flags & VISCULL_STAND_IN) != 0;
@@ -58,8 +58,8 @@ static void erase(viscull_scene *scene, uint32_t index) {
 
 /* ---- Places --------------------------------------------------------------------------------- */
 
-static vc_member member_of(uint32_t index, const vc_draft *draft) {
-    return (vc_member){index, draft->user, draft->layers};
+static vc_member member_of(uint32_t index, const vc_spec *spec) {
+    return (vc_member){index, spec->user, spec->layers};
 }
 
 /* Gives a stored object that has no place its place. */
@@ -93,7 +93,7 @@ vc_member vc_find_member(const viscull_scene *scene, uint32_t index) {
 /* ---- Adding --------------------------------------------------------------------------------- */
 
 /* Makes a record that has no place yet, in memory that was reserved. */
-static viscull_object create(viscull_scene *scene, const vc_draft *draft) {
+static viscull_object create(viscull_scene *scene, const vc_spec *spec) {
     vc_objects *objects = &scene->objects;
     uint32_t index = objects->first_free;
     if (index == VC_NONE) {
@@ -102,7 +102,7 @@ static viscull_object create(viscull_scene *scene, const vc_draft *draft) {
     }
     vc_entry *entry = vc_entry_at(objects, index);
     objects->first_free = entry->slot;
-    store(scene, index, draft);
+    store(scene, index, spec);
     scene->object_count++;
     return (viscull_object){index, ++entry->generation};
 }
@@ -133,16 +133,16 @@ static bool reserve_extras(viscull_scene *scene, const viscull_object_desc *desc
 static bool add_one_by_one(viscull_scene *scene, const viscull_object_desc *descs, uint32_t count,
                            viscull_object *objects) {
     for (uint32_t i = 0; i < count; i++) {
-        vc_draft draft = vc_read_draft(scene, &descs[i]);
-        if (vc_object_is_stray(&draft.object)
+        vc_spec spec = vc_read_spec(scene, &descs[i]);
+        if (vc_object_is_stray(&spec.object)
                 ? !vc_reserve_strays(scene, 1)
                 : !vc_tree_reserve(&scene->allocator, &scene->tree, 1)) {
             while (i)
                 destroy(scene, objects[--i].index);
             return false;
         }
-        objects[i] = create(scene, &draft);
-        enter(scene, member_of(objects[i].index, &draft));
+        objects[i] = create(scene, &spec);
+        enter(scene, member_of(objects[i].index, &spec));
     }
     return true;
 }
@@ -153,12 +153,12 @@ static bool add_and_rebuild(viscull_scene *scene, const viscull_object_desc *des
     bool has_room = vc_reserve_strays(scene, count) &&
                     vc_build_begin(&scene->allocator, &scene->tree, count, &build);
     for (uint32_t i = 0; i < count && has_room; i++) {
-        vc_draft draft = vc_read_draft(scene, &descs[i]);
-        objects[i] = create(scene, &draft);
-        if (vc_object_is_stray(&draft.object))
-            enter(scene, member_of(objects[i].index, &draft));
+        vc_spec spec = vc_read_spec(scene, &descs[i]);
+        objects[i] = create(scene, &spec);
+        if (vc_object_is_stray(&spec.object))
+            enter(scene, member_of(objects[i].index, &spec));
         else
-            vc_build_add(&build, member_of(objects[i].index, &draft));
+            vc_build_add(&build, member_of(objects[i].index, &spec));
     }
     vc_pages_trim(&scene->allocator, &scene->objects.strays, sizeof(vc_member));
     if (has_room)
@@ -200,40 +200,39 @@ viscull_status viscull_object_add(viscull_scene *scene, const viscull_object_des
 /* ---- Changing ------------------------------------------------------------------------------- */
 
 /* Whether the object would go from one to another of the tree, the strays and nowhere. */
-static bool would_switch(const viscull_scene *scene, uint32_t index, const vc_draft *draft) {
-    const vc_object *now = vc_object_at(&scene->objects, index), *then = &draft->object;
+static bool would_switch(const viscull_scene *scene, uint32_t index, const vc_spec *spec) {
+    const vc_object *now = vc_object_at(&scene->objects, index), *then = &spec->object;
     return vc_object_is_stray(now) != vc_object_is_stray(then) || is_hidden(now) != is_hidden(then);
 }
 
-static void replace(viscull_scene *scene, uint32_t index, const vc_draft *draft,
-                    uint32_t switches) {
-    bool enters_anew = is_hidden(vc_object_at(&scene->objects, index)) || is_hidden(&draft->object);
+static void replace(viscull_scene *scene, uint32_t index, const vc_spec *spec, uint32_t switches) {
+    bool enters_anew = is_hidden(vc_object_at(&scene->objects, index)) || is_hidden(&spec->object);
     vc_member old = vc_find_member(scene, index);
     if (enters_anew)
         leave(scene, index);
-    else if (old.user != draft->user || old.layers != draft->layers)
-        vc_relabel(scene, member_of(index, draft));
+    else if (old.user != spec->user || old.layers != spec->layers)
+        vc_relabel(scene, member_of(index, spec));
     erase(scene, index);
-    const vc_object *object = store(scene, index, draft);
+    const vc_object *object = store(scene, index, spec);
     if (enters_anew)
-        enter(scene, member_of(index, draft));
+        enter(scene, member_of(index, spec));
     else
         vc_settle(scene, index, object, vc_object_world_bounds(object), switches);
 }
 
-viscull_status vc_object_replace(viscull_scene *scene, uint32_t index, const vc_draft *draft) {
-    if (!reserve_extra(scene, index, draft->object.flags, draft->traits) ||
-        !vc_reserve_switches(scene, would_switch(scene, index, draft)))
+viscull_status vc_object_replace(viscull_scene *scene, uint32_t index, const vc_spec *spec) {
+    if (!reserve_extra(scene, index, spec->object.flags, spec->traits) ||
+        !vc_reserve_switches(scene, would_switch(scene, index, spec)))
         return VISCULL_ERROR_MEMORY;
-    replace(scene, index, draft, 0);
+    replace(scene, index, spec, 0);
     scene->changes++;
     return VISCULL_OK;
 }
 
-static vc_draft redraft(const viscull_scene *scene, uint32_t index) {
-    vc_draft draft = vc_draft_of(scene, index);
-    vc_finish_draft(scene, &draft);
-    return draft;
+static vc_spec fresh_spec(const viscull_scene *scene, uint32_t index) {
+    vc_spec spec = vc_spec_of(scene, index);
+    vc_finish_spec(scene, &spec);
+    return spec;
 }
 
 bool vc_objects_follow_mesh(viscull_scene *scene, uint32_t index) {
@@ -242,15 +241,15 @@ bool vc_objects_follow_mesh(viscull_scene *scene, uint32_t index) {
     for (uint32_t i = first; i < end; i++) {
         if (vc_object_at(&scene->objects, i)->mesh != index)
             continue;
-        vc_draft draft = redraft(scene, i);
-        switches += would_switch(scene, i, &draft);
+        vc_spec spec = fresh_spec(scene, i);
+        switches += would_switch(scene, i, &spec);
     }
     bool has_room = vc_reserve_switches(scene, switches);
     for (uint32_t i = first; i < end && has_room; i++) {
         if (vc_object_at(&scene->objects, i)->mesh != index)
             continue;
-        vc_draft draft = redraft(scene, i);
-        replace(scene, i, &draft, switches);
+        vc_spec spec = fresh_spec(scene, i);
+        replace(scene, i, &spec, switches);
     }
     vc_tree_trim(&scene->allocator, &scene->tree);
     return has_room;

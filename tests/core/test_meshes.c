@@ -121,7 +121,7 @@ static void arrays_need_not_outlive_the_call(void **state) {
     } *given = allocate(1, sizeof *given);
     memcpy(given->positions, cube.positions, sizeof given->positions);
     memcpy(given->indices, cube.indices, sizeof given->indices);
-    given->part = (viscull_part){0, CUBE_INDICES, VISCULL_OPAQUE, VISCULL_FRONT_CCW};
+    given->part = (viscull_part){0, CUBE_INDICES, VISCULL_OPAQUE, VISCULL_FRONT_CCW, 0};
     given->lod.part_count = 1;
     viscull_mesh_desc desc = cube;
     desc.positions = given->positions;

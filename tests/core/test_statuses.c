@@ -118,7 +118,7 @@ static void each_status_has_its_own_sentence(void **state) {
     for (; strcmp(viscull_status_text(status), unknown) != 0; status++)
         for (viscull_status other = VISCULL_OK; other < status; other++)
             assert_string_not_equal(viscull_status_text(status), viscull_status_text(other));
-    assert_true(status > VISCULL_ERROR_LOD_SETTINGS);
+    assert_true(status > VISCULL_ERROR_NOT_READY);
 }
 
 static void bad_vertices_and_indices(void **state) {
@@ -139,9 +139,9 @@ static void bad_vertices_and_indices(void **state) {
 static void bad_parts(void **state) {
     mesh_desc good = cube;
     good.part_count = 1;
-    const viscull_part parts[] = {{0, 35, VISCULL_OPAQUE, VISCULL_BOTH_SIDES},
-                                  {3, 36, VISCULL_OPAQUE, VISCULL_BOTH_SIDES},
-                                  {UINT32_MAX - 2, 6, VISCULL_OPAQUE, VISCULL_BOTH_SIDES},
+    const viscull_part parts[] = {{0, 35, VISCULL_OPAQUE, VISCULL_BOTH_SIDES, 0},
+                                  {3, 36, VISCULL_OPAQUE, VISCULL_BOTH_SIDES, 0},
+                                  {UINT32_MAX - 2, 6, VISCULL_OPAQUE, VISCULL_BOTH_SIDES, 0},
                                   {.index_count = 36, .sides = VISCULL_BOTH_SIDES},
                                   {.index_count = 36, .surface = VISCULL_OPAQUE}};
     REFUSE(mesh, *state, parts, NULL, PARTS);

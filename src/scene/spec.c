@@ -1,4 +1,4 @@
-#include "scene/draft.h"
+#include "scene/spec.h"
 
 #define NEVER_OCCLUDES (VC_PUBLIC_FLAGS & ~VISCULL_STAND_IN)
 
@@ -23,24 +23,24 @@ viscull_status vc_check_desc(const viscull_scene *scene, const viscull_object_de
     return vc_check_traits(vc_traits_of(desc));
 }
 
-static void set_box(vc_draft *draft, viscull_box box) {
-    vc_narrow_bounds(vc_bounds_of_box(box), draft->object.center, draft->extent);
-    draft->object.flags |= viscull_box_is_empty(box) ? VC_EMPTY : 0;
+static void set_box(vc_spec *spec, viscull_box box) {
+    vc_narrow_bounds(vc_bounds_of_box(box), spec->object.center, spec->extent);
+    spec->object.flags |= viscull_box_is_empty(box) ? VC_EMPTY : 0;
 }
 
-static void set_sphere(vc_draft *draft, viscull_sphere sphere) {
+static void set_sphere(vc_spec *spec, viscull_sphere sphere) {
     vc_bounds bounds = {vc_widen(sphere.center), {sphere.radius, sphere.radius, sphere.radius}};
-    vc_narrow_bounds(bounds, draft->object.center, draft->extent);
-    draft->object.flags |= viscull_sphere_is_empty(sphere) ? VC_EMPTY : VC_ROUND;
+    vc_narrow_bounds(bounds, spec->object.center, spec->extent);
+    spec->object.flags |= viscull_sphere_is_empty(sphere) ? VC_EMPTY : VC_ROUND;
 }
 
-void vc_draft_bounds(vc_draft *draft, const viscull_box *box, const viscull_sphere *sphere) {
-    draft->object.flags &= ~(VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY);
-    draft->object.flags |= box || sphere ? VC_OWN_BOUNDS : 0;
+void vc_spec_bounds(vc_spec *spec, const viscull_box *box, const viscull_sphere *sphere) {
+    spec->object.flags &= ~(VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY);
+    spec->object.flags |= box || sphere ? VC_OWN_BOUNDS : 0;
     if (box)
-        set_box(draft, *box);
+        set_box(spec, *box);
     if (sphere)
-        set_sphere(draft, *sphere);
+        set_sphere(spec, *sphere);
 }
 
 /* Grows the bounds in the object's own space, so that the tree and every test see the padding
@@ -66,49 +66,48 @@ void vc_object_moved(vc_objects *objects, uint32_t index, vc_object *object) {
     vc_object_check(object);
 }
 
-void vc_finish_draft(const viscull_scene *scene, vc_draft *draft) {
-    vc_object *object = &draft->object;
+void vc_finish_spec(const viscull_scene *scene, vc_spec *spec) {
+    vc_object *object = &spec->object;
     bool own_bounds = object->flags & VC_OWN_BOUNDS;
     object->flags &= VC_PUBLIC_FLAGS | (own_bounds ? VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY : 0);
-    object->flags |= (vc_has_traits(draft->traits) ? VC_HAS_EXTRAS : 0) |
-                     (draft->traits.padding.pixels > 0 ? VC_WIDE : 0);
+    object->flags |= (vc_has_traits(spec->traits) ? VC_HAS_EXTRAS : 0) |
+                     (spec->traits.padding.pixels > 0 ? VC_WIDE : 0);
     if (object->mesh != VC_NONE) {
         const vc_mesh *mesh = &scene->meshes.items[object->mesh];
-        bool may_occlude = !(object->flags & NEVER_OCCLUDES) && !vc_is_padded(draft->traits);
+        bool may_occlude = !(object->flags & NEVER_OCCLUDES) && !vc_is_padded(spec->traits);
         object->flags |= mesh->flags & ~(may_occlude ? 0 : (uint32_t)VC_OCCLUDES);
         if (!own_bounds)
-            set_box(draft, mesh->box);
+            set_box(spec, mesh->box);
     }
-    memcpy(object->extent, draft->extent, sizeof object->extent);
-    if (draft->traits.padding.world > 0)
-        pad(object, draft->extent, draft->traits.padding.world);
+    memcpy(object->extent, spec->extent, sizeof object->extent);
+    if (spec->traits.padding.world > 0)
+        pad(object, spec->extent, spec->traits.padding.world);
     vc_object_check(object);
-    draft->layers = draft->layers ? draft->layers : 1;
+    spec->layers = spec->layers ? spec->layers : 1;
 }
 
-vc_draft vc_read_draft(const viscull_scene *scene, const viscull_object_desc *desc) {
-    vc_draft draft = {
-        .object = {.transform = vc_read_affine(desc->transform, desc->transform64),
-                   .mesh = desc->mesh.generation ? desc->mesh.index : VC_NONE,
-                   .flags = desc->flags | (desc->never_occludes ? VISCULL_DEFORMS : 0)},
-        .traits = vc_traits_of(desc),
-        .user = desc->user,
-        .layers = desc->layers};
-    vc_draft_bounds(&draft, desc->box, desc->sphere);
-    vc_finish_draft(scene, &draft);
-    return draft;
+vc_spec vc_read_spec(const viscull_scene *scene, const viscull_object_desc *desc) {
+    vc_spec spec = {.object = {.transform = vc_read_affine(desc->transform, desc->transform64),
+                               .mesh = desc->mesh.generation ? desc->mesh.index : VC_NONE,
+                               .flags = desc->flags | (desc->never_occludes ? VISCULL_DEFORMS : 0)},
+                    .traits = vc_traits_of(desc),
+                    .user = desc->user,
+                    .layers = desc->layers};
+    vc_spec_bounds(&spec, desc->box, desc->sphere);
+    vc_finish_spec(scene, &spec);
+    return spec;
 }
 
-vc_draft vc_draft_of(const viscull_scene *scene, uint32_t index) {
+vc_spec vc_spec_of(const viscull_scene *scene, uint32_t index) {
     const vc_objects *objects = &scene->objects;
     const vc_object *object = vc_object_at(objects, index);
     vc_member member = vc_find_member(scene, index);
-    vc_draft draft = {.object = *object,
-                      .traits = vc_object_traits(objects, object),
-                      .user = member.user,
-                      .layers = member.layers};
+    vc_spec spec = {.object = *object,
+                    .traits = vc_object_traits(objects, object),
+                    .user = member.user,
+                    .layers = member.layers};
     bool has_extra = object->flags & VC_HAS_EXTRAS;
-    memcpy(draft.extent, has_extra ? vc_extra_at(&objects->extras, index)->extent : object->extent,
-           sizeof draft.extent);
-    return draft;
+    memcpy(spec.extent, has_extra ? vc_extra_at(&objects->extras, index)->extent : object->extent,
+           sizeof spec.extent);
+    return spec;
 }
