@@ -59,7 +59,7 @@ static void judge_one(void *data, uint32_t index) {
     const settings *asked = waiting->work->asked;
     finding *found = &waiting->findings[index];
 
-    shot camera = shot_from_lens(&found->culled.optics);
+    shot camera = job_shot(waiting->work, &found->culled.optics);
     judge_rules rules = {.samples = pattern_for(asked, found->culled.number),
                          .min_pixels = asked->min_pixels,
                          .lod_by_distance = true,
@@ -117,11 +117,12 @@ void audit_add(audit_totals *totals, const finding *found) {
     totals->hidden_clusters_culled += judged->hidden_clusters_culled;
     totals->wrong_culls += judged->wrong_count;
     totals->wrong_lods += judged->wrong_lods;
+    totals->wrong_shows += judged->wrong_shows;
     totals->excused_samples += judged->excused_samples;
 }
 
 bool audit_passed(const audit_totals *totals) {
-    return totals->wrong_culls == 0 && totals->wrong_lods == 0;
+    return totals->wrong_culls == 0 && totals->wrong_lods == 0 && totals->wrong_shows == 0;
 }
 
 /* NaN, which JSON gets as null, if nothing was hidden. */
@@ -161,6 +162,9 @@ void audit_print_faults(const job *work, const finding *found) {
     }
     if (found->judged.wrong_lods > 0)
         console_print("  wrong LODs in view %u: %u", number, found->judged.wrong_lods);
+    if (found->judged.wrong_shows > 0)
+        console_print("  wrong shows in view %u: %u kept in spite of --hide or --only", number,
+                      found->judged.wrong_shows);
 }
 
 void audit_print_conclusion(const audit_totals *totals) {
@@ -168,8 +172,9 @@ void audit_print_conclusion(const audit_totals *totals) {
         console_print("Passed: nothing visible was culled. Views checked: %" PRIu64 ".",
                       totals->views);
     else
-        console_print("FAILED. Wrong culls: %" PRIu64 ". Wrong LODs: %" PRIu64 ".",
-                      totals->wrong_culls, totals->wrong_lods);
+        console_print("FAILED. Wrong culls: %" PRIu64 ". Wrong LODs: %" PRIu64
+                      ". Wrong shows: %" PRIu64 ".",
+                      totals->wrong_culls, totals->wrong_lods, totals->wrong_shows);
     if (totals->hidden > 0)
         console_print("Of the objects whose boxes were hidden, %s were culled.",
                       audit_share_text(totals).text);
@@ -191,6 +196,7 @@ static void add_counts(cJSON *line, const audit_totals *totals) {
                             share_of(totals->hidden_clusters_culled, totals->hidden_clusters));
     cJSON_AddNumberToObject(line, "wrong_culls", (double)totals->wrong_culls);
     cJSON_AddNumberToObject(line, "wrong_lods", (double)totals->wrong_lods);
+    cJSON_AddNumberToObject(line, "wrong_shows", (double)totals->wrong_shows);
     cJSON_AddNumberToObject(line, "excused_samples", (double)totals->excused_samples);
 }
 

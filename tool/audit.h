@@ -7,7 +7,7 @@
 
 typedef struct audit_totals {
     uint64_t views, kept, shown, hidden, hidden_culled, wrong_culls, wrong_lods, excused_samples;
-    uint64_t hidden_clusters, hidden_clusters_culled;
+    uint64_t hidden_clusters, hidden_clusters_culled, wrong_shows;
 } audit_totals;
 
 /* One frame that was judged. It lasts until the listener returns. */

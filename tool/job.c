@@ -45,6 +45,8 @@ static bool count_frames(job *work, failure *why) {
 
 bool job_load(job *work, const settings *asked, failure *why) {
     *work = (job){.asked = asked};
+    if (!scope_sections(asked, &work->sections, why))
+        return false;
     console_busy("loading");
     stopwatch watch = stopwatch_start();
     for (uint32_t i = 0; i < asked->scene_count; i++) {
@@ -55,6 +57,7 @@ bool job_load(job *work, const settings *asked, failure *why) {
 
     for (uint32_t id = 0; id < work->scene.object_count; id++)
         work->triangles += job_object_triangles(work, id, 0);
+    work->unmatched = scope_apply_patterns(&work->scene, asked);
     choose_size(work);
     return views_choose(&work->scene, asked, (double)work->width / work->height, why) &&
            count_frames(work, why);
@@ -111,18 +114,40 @@ bool job_renew_view(job *work, failure *why) {
     return stage_check(viscull_view_create(work->staged.scene, &work->view_desc, &work->view), why);
 }
 
+model_view job_view(const job *work, uint32_t number) {
+    uint32_t walk = frames_per_view(work);
+    return views_walk(&work->scene.views[number / walk], number % walk);
+}
+
+viscull_camera job_camera(const job *work, const lens *optics) {
+    viscull_camera camera = stage_camera(optics);
+    camera.min_pixels = (float)work->asked->min_pixels;
+    camera.lod_error = (float)work->asked->lod_error;
+    camera.sections = work->sections.planes;
+    camera.section_count = work->sections.count;
+    return camera;
+}
+
+shot job_shot(const job *work, const lens *optics) {
+    _Static_assert(SHOT_MAX_SECTIONS >= VISCULL_MAX_SECTIONS, "a shot must hold every section");
+    shot camera = shot_from_lens(optics);
+    for (uint32_t i = 0; i < work->sections.count; i++) {
+        const viscull_plane *plane = &work->sections.planes[i];
+        memcpy(camera.sections[i], plane->normal, sizeof plane->normal);
+        camera.sections[i][3] = plane->offset;
+    }
+    camera.section_count = work->sections.count;
+    return camera;
+}
+
 bool job_cull(job *work, uint32_t number, frame *culled, failure *why) {
     model_animate(&work->scene, number);
     if (!stage_follow_movers(&work->staged, &work->scene, why))
         return false;
 
-    uint32_t walk = frames_per_view(work);
-    model_view view = views_walk(&work->scene.views[number / walk], number % walk);
-    *culled = (frame){.number = number, .view = view};
-    culled->optics = lens_from_view(&view, work->width, work->height);
-    viscull_camera camera = stage_camera(&culled->optics);
-    camera.min_pixels = (float)work->asked->min_pixels;
-    camera.lod_error = (float)work->asked->lod_error;
+    *culled = (frame){.number = number, .view = job_view(work, number)};
+    culled->optics = lens_from_view(&culled->view, work->width, work->height);
+    viscull_camera camera = job_camera(work, &culled->optics);
 
     stopwatch watch = stopwatch_start();
     viscull_status status = viscull_cull(work->view, &camera, &culled->result);

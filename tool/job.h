@@ -3,6 +3,7 @@
 #define TOOL_JOB_H
 
 #include "pool.h"
+#include "scope.h"
 #include "settings.h"
 #include "stage.h"
 
@@ -11,6 +12,8 @@ typedef struct job {
 
     /* From job_load. */
     model scene;
+    section_list sections;
+    uint32_t unmatched; /* patterns that fit no name */
     uint64_t triangles; /* of every object, at LOD 0 */
     uint32_t width, height, frame_count;
     double load_ms;
@@ -39,6 +42,13 @@ bool job_prepare(job *work, failure *why);
 
 /* Replaces the view, and so its history, with one made from `view_desc` as it now is. */
 bool job_renew_view(job *work, failure *why);
+
+model_view job_view(const job *work, uint32_t number);
+
+/* What the library and the reference renderer are told, sections included. The camera points into
+ * the job and the lens. */
+viscull_camera job_camera(const job *work, const lens *optics);
+shot job_shot(const job *work, const lens *optics);
 
 /* Moves what moves to where it is in that frame, and culls. The result lasts until the next. */
 bool job_cull(job *work, uint32_t number, frame *culled, failure *why);

@@ -20,6 +20,11 @@ cJSON *json_from_object(const model *scene, uint32_t id) {
     return item;
 }
 
+void json_add_extras(cJSON *item, const model_object *object) {
+    if (object->extras)
+        cJSON_AddRawToObject(item, "extras", object->extras);
+}
+
 static char *into_text(cJSON *item) {
     char *text = cJSON_PrintUnformatted(item);
     cJSON_Delete(item);

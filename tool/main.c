@@ -3,6 +3,7 @@
 #include "json.h"
 #include "options.h"
 
+#include <signal.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -129,6 +130,7 @@ static exit_status dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a write past the limit on file size is then an error like any */
     console_open();
     json_open();
     exit_status status = dispatch(argc - 1, argv + 1);

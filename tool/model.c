@@ -74,14 +74,32 @@ model_mover *model_add_mover(model *scene) {
     return &scene->movers[scene->mover_count++];
 }
 
+static char *add_text(char ***list, uint32_t *count, const char *text) {
+    *list = (char **)grow_by_one((void *)*list, *count, sizeof **list);
+    return (*list)[(*count)++] = duplicate(text, strlen(text) + 1, 1);
+}
+
+static void free_texts(char **list, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        free(list[i]);
+    free((void *)list);
+}
+
+void model_add_file(model *scene, const char *path) {
+    add_text(&scene->files, &scene->file_count, path);
+}
+
+const char *model_add_extras(model *scene, const char *json) {
+    return add_text(&scene->extras, &scene->extras_count, json);
+}
+
 void model_add_note(model *scene, const char *format, ...) {
-    char *note = allocate(1, sizeof(failure));
+    char note[sizeof(failure)];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note, sizeof(failure), format, arguments);
+    vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
-    scene->notes = (char **)grow_by_one((void *)scene->notes, scene->note_count, sizeof note);
-    scene->notes[scene->note_count++] = note;
+    add_text(&scene->notes, &scene->note_count, note);
 }
 
 static void widen(model_mesh *mesh, const float point[3]) {
@@ -93,11 +111,6 @@ static void widen(model_mesh *mesh, const float point[3]) {
     }
 }
 
-void model_mesh_include(model_mesh *mesh, const float point[3]) {
-    widen(mesh, point);
-    mesh->has_points = true;
-}
-
 void model_finish_mesh(model_mesh *mesh) {
     for (int axis = 0; axis < 3; axis++) {
         mesh->min[axis] = INFINITY;
@@ -105,6 +118,9 @@ void model_finish_mesh(model_mesh *mesh) {
     }
     for (uint32_t i = 0; i < mesh->index_count; i++)
         widen(mesh, mesh->positions[mesh->indices[i]]);
+    for (uint32_t i = 0; i < mesh->stroke_count; i++)
+        for (int end = 0; end < 2; end++)
+            widen(mesh, mesh->strokes[i].ends[end]);
     if (mesh->lod_count == 0) {
         mesh->lods = allocate(1, sizeof *mesh->lods);
         mesh->lods[0].part_count = mesh->part_count;
@@ -167,7 +183,7 @@ bool model_bounds(const model *scene, double min[3], double max[3]) {
     for (uint32_t id = 0; id < scene->object_count; id++) {
         const model_object *object = &scene->objects[id];
         const model_mesh *mesh = &scene->meshes[object->mesh];
-        if (is_within(mesh, object->transform, min, max))
+        if (object->presence == PRESENCE_HIDDEN || is_within(mesh, object->transform, min, max))
             continue;
         for (uint32_t i = 0; i < mesh->lods[0].part_count; i++)
             include_part(mesh, &mesh->parts[mesh->lods[0].first_part + i], object->transform, min,
@@ -194,15 +210,16 @@ void model_free(model *scene) {
         free(scene->meshes[i].parts);
         free(scene->meshes[i].lods);
         free(scene->meshes[i].clusters);
+        free(scene->meshes[i].strokes);
     }
     for (uint32_t i = 0; i < scene->object_count; i++)
         free(scene->objects[i].name);
-    for (uint32_t i = 0; i < scene->note_count; i++)
-        free(scene->notes[i]);
     free(scene->meshes);
     free(scene->objects);
     free(scene->views);
     free(scene->movers);
-    free((void *)scene->notes);
+    free_texts(scene->notes, scene->note_count);
+    free_texts(scene->files, scene->file_count);
+    free_texts(scene->extras, scene->extras_count);
     *scene = (model){0};
 }

@@ -22,21 +22,34 @@ typedef struct model_cluster {
     uint32_t first_index, index_count;
 } model_cluster;
 
+/* A line, or a point if its ends are the same. It hides nothing, and pictures leave it out. */
+typedef struct model_stroke {
+    float ends[2][3];
+} model_stroke;
+
 typedef struct model_mesh {
     float (*positions)[3];
     uint32_t *indices; /* a triangle list */
     model_part *parts;
     model_lod *lods;         /* at least one */
     model_cluster *clusters; /* as in viscull_mesh_desc; none until refine_model makes them */
-    uint32_t vertex_count, index_count, part_count, lod_count, cluster_count;
+    model_stroke *strokes;
+    uint32_t vertex_count, index_count, part_count, lod_count, cluster_count, stroke_count;
     float min[3], max[3]; /* of all that is drawn, points and lines too; min > max if nothing is */
     float radius;         /* if positive, the bounds are a sphere around the mesh's origin */
-    bool has_points;      /* or lines, which widen min and max and are not kept */
     bool deforms;         /* skinned or morphed: held in its default pose, and never occludes */
 } model_mesh;
 
+typedef enum model_presence {
+    PRESENCE_SOLID,
+    PRESENCE_GHOST, /* drawn see-through, whatever its parts are */
+    PRESENCE_HIDDEN
+} model_presence;
+
 typedef struct model_object {
-    char *name; /* UTF-8; null if it has none */
+    char *name;         /* UTF-8; null if it has none */
+    const char *extras; /* JSON, among the model's `extras`; null if it has none */
+    model_presence presence;
     uint32_t mesh;
     uint32_t node, instance;
     double transform[16];
@@ -64,7 +77,10 @@ typedef struct model {
     model_view *views;     /* the file's cameras, or a built-in scene's walk */
     model_mover *movers;
     char **notes; /* what the source held that was left out, a sentence each */
-    uint32_t mesh_count, object_count, view_count, mover_count, note_count;
+    char **files; /* the paths of those that it was read from, and of those that they name */
+    char **extras;
+    uint32_t mesh_count, object_count, view_count, mover_count, note_count, file_count;
+    uint32_t extras_count;
     uint32_t width, height; /* the viewport that the scene is meant for; 0 if it has none */
 } model;
 
@@ -94,18 +110,21 @@ model_view *model_add_view(model *scene);
 model_mover *model_add_mover(model *scene);
 void model_add_note(model *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Fills in min and max from the triangles, and one LOD of all parts if there is none. */
-void model_finish_mesh(model_mesh *mesh);
+/* These copy the text. */
+void model_add_file(model *scene, const char *path);
+const char *model_add_extras(model *scene, const char *json);
 
-/* Widens a finished mesh's min and max, for a point or the end of a line. */
-void model_mesh_include(model_mesh *mesh, const float point[3]);
+/* Fills in min and max from the triangles and strokes, and one LOD of all parts if there is none.
+ */
+void model_finish_mesh(model_mesh *mesh);
 
 uint32_t model_lod_triangles(const model_mesh *mesh, uint32_t lod);
 
 /* The cluster that holds an index of a part. The mesh must have clusters. */
 uint32_t model_find_cluster(const model_mesh *mesh, uint32_t index);
 
-/* The bounds of the transformed triangles of LOD 0. False if there are none. */
+/* The bounds of the transformed triangles of LOD 0, but for hidden objects. False if there are
+ * none. */
 bool model_bounds(const model *scene, double min[3], double max[3]);
 
 /* Puts each mover where it is in the given frame. */

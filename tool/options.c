@@ -26,6 +26,8 @@ typedef struct option {
 static const option options[] = {
     {"list", FIELD(list), read_flag, {0},
      .help = "Name every object too.", .command = "info"},
+    {"list-views", FIELD(list_views), read_flag, {0},
+     .help = "Print only the views, as a file for --views.", .command = "info"},
     {"list", FIELD(list), read_flag, {0},
      .help = "Name the visible objects too.", .command = "cull"},
     {"output", FIELD(output), read_path, {.shape = "FILE.png"},
@@ -41,6 +43,20 @@ static const option options[] = {
 
     {"objects", FIELD(objects), read_count, {"N", 1, VISCULL_MAX_OBJECTS},
      .help = "How many objects a built-in scene has."},
+    {"hide", FIELD(hide), read_pattern, {.shape = "PATTERN"},
+     .help = "Hide objects by name, with * and ?. These four may be repeated."},
+    {"only", FIELD(only), read_pattern, {.shape = "PATTERN"},
+     .help = "Hide all other objects."},
+    {"ghost", FIELD(ghost), read_pattern, {.shape = "PATTERN"},
+     .help = "Draw objects see-through, so that they hide nothing."},
+    {"section", FIELD(sections), read_plane, {.shape = "A,B,C,D"},
+     .help = "Cut away all where Ax + By + Cz + D < 0."},
+    {"clip-box", FIELD(clip_box), read_box, {.shape = "X,Y,Z,X,Y,Z"},
+     .help = "Cut away all outside the box with these corners. Any may be inf."},
+    {"up-axis", FIELD(up_axis), read_axis, {.shape = "x|y|z"},
+     .help = "Which way is up in the scene. Default y."},
+    {"orbit", FIELD(orbit), read_count, {"N", 1, 100000},
+     .help = "N views from all round the scene, above and below too."},
     {"views", FIELD(views), read_path, {.shape = "FILE"},
      .help = "One view a line: eye, target, up, fovy, near, far."},
     {"eye", FIELD(camera.eye), read_vector, {.shape = "X,Y,Z"},
@@ -48,7 +64,7 @@ static const option options[] = {
     {"target", FIELD(camera.target), read_vector, {.shape = "X,Y,Z"},
      .help = "...to here. Default: the scene's views, else an orbit."},
     {"up", FIELD(camera.up), read_vector, {.shape = "X,Y,Z"},
-     .help = "Its up direction. Default 0,1,0."},
+     .help = "Its up direction. Default: along --up-axis."},
     {"fov", FIELD(camera.fov), read_number, {"DEG", ANY_NUMBER},
      .help = "Its vertical angle. Default 60."},
     {"ortho", FIELD(camera.ortho), read_number, {"HEIGHT", ANY_NUMBER},
@@ -142,6 +158,8 @@ static bool check_camera(const settings *asked, failure *why) {
         return fail(why, "--up, --fov, --ortho, --near and --far need --eye and --target");
     if (has_eye && asked->views)
         return fail(why, "give --views, or --eye and --target, but not both");
+    if (asked->orbit > 0 && (has_eye || asked->views))
+        return fail(why, "give --orbit or %s, but not both", has_eye ? "--eye" : "--views");
     if (!isnan(camera->fov) && !isnan(camera->ortho))
         return fail(why, "give --fov or --ortho, but not both");
     return true;
@@ -164,6 +182,7 @@ static bool check_culling(const settings *asked, failure *why) {
 bool options_parse(settings *asked, int argc, char **argv, failure *why) {
     *asked = (settings){
         .scenes = allocate((size_t)argc, sizeof *asked->scenes),
+        .clip_box = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
         .camera = {{NAN}, {NAN}, {NAN}, NAN, NAN, NAN, NAN},
     };
     bool only_scenes = false;
@@ -180,6 +199,10 @@ bool options_parse(settings *asked, int argc, char **argv, failure *why) {
 
 void options_free(settings *asked) {
     free(asked->scenes);
+    free(asked->hide.patterns);
+    free(asked->only.patterns);
+    free(asked->ghost.patterns);
+    free(asked->sections.planes);
 }
 
 static void print_option(const option *entry) {

@@ -33,6 +33,28 @@ enum {
     SHOW_DEPTH
 };
 
+enum {
+    UP_UNSAID,
+    UP_X,
+    UP_Y,
+    UP_Z
+};
+
+typedef struct pattern_list {
+    const char **patterns;
+    uint32_t count;
+} pattern_list;
+
+typedef struct plane_list {
+    double (*planes)[4];
+    uint32_t count;
+} plane_list;
+
+/* Any side may be at infinity, and all are if it was not given. */
+typedef struct world_box {
+    double min[3], max[3];
+} world_box;
+
 /* What was not given is NaN. */
 typedef struct camera_settings {
     double eye[3], target[3], up[3];
@@ -45,9 +67,14 @@ typedef struct settings {
     uint32_t scene_count;
     uint32_t objects;
 
+    pattern_list hide, only, ghost;
+    plane_list sections;
+    world_box clip_box;
+    uint32_t up_axis;
+
     const char *views;
     camera_settings camera;
-    uint32_t walk;
+    uint32_t orbit, walk;
     uint32_t size[2];
 
     uint32_t samples, backend, occlusion;
@@ -58,7 +85,7 @@ typedef struct settings {
 
     const char *output;
     uint32_t show, view, passes;
-    bool json, list, help;
+    bool json, csv, list, list_views, unite, help;
 } settings;
 
 #endif

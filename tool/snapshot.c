@@ -1,9 +1,11 @@
 #include "snapshot.h"
 
+#include "output.h"
+#include "views.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 
 bool file_path_format(file_path *path, failure *why, const char *format, ...) {
     va_list arguments;
@@ -13,34 +15,23 @@ bool file_path_format(file_path *path, failure *why, const char *format, ...) {
     return length < sizeof path->text || fail(why, "the path of --output is too long");
 }
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-static bool is_input(const settings *asked, const char *path) {
-    for (uint32_t i = 0; i < asked->scene_count; i++) {
-        if (is_same_file(path, asked->scenes[i]))
-            return true;
-    }
-    return asked->views && is_same_file(path, asked->views);
-}
-
 bool snapshot_write(const job *work, const frame *culled, const model_view *view, picture_kind kind,
                     const char *path, failure *why) {
-    if (is_input(work->asked, path))
-        return fail(why, "%s is one of the inputs, so it will not be overwritten", path);
+    if (!output_check(work, path, why))
+        return false;
 
     lens optics = lens_from_view(view, work->width, work->height);
-    shot camera = shot_from_lens(&optics);
+    shot camera = job_shot(work, &optics);
     picture_desc desc = {.kind = kind,
                          .scene = &work->scene,
                          .camera = &camera,
                          .kept = stage_copy_result(&culled->result, job_has_clusters(work))};
-    memcpy(desc.up, view->up, sizeof desc.up);
+    views_find_sky(view, work->asked, desc.up);
     picture image = picture_draw(&desc);
-    bool written = picture_write_png(&image, path, why);
+    size_t size = 0;
+    void *png = picture_encode_png(&image, &size, why);
+    bool written = png && output_write(work, path, png, size, why);
+    free(png);
     picture_free(&image);
     stage_free_copy(&desc.kept);
     return written;

@@ -3,6 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LAYER_SHOWN = 1,
+    LAYER_HIDDEN = 2
+};
+
 const float stage_msaa4[8] = {0.375f, 0.125f, 0.875f, 0.375f, 0.125f, 0.625f, 0.625f, 0.875f};
 
 bool stage_check(viscull_status status, failure *why) {
@@ -97,7 +102,7 @@ static viscull_status make_data(void *context, uint32_t index, const viscull_mes
 
 /* The model's bounds cover points and lines, which the library never sees. */
 static bool is_more_than_triangles(const model_mesh *mesh) {
-    return mesh->has_points || mesh->index_count == 0;
+    return mesh->stroke_count > 0 || mesh->index_count == 0;
 }
 
 static bool add_mesh(viscull_scene *scene, const model_mesh *mesh, staged_mesh *staged,
@@ -127,6 +132,9 @@ static bool add_objects(stage *staged, const model *scene, const staged_mesh *me
         descs[id] = meshes[scene->objects[id].mesh].object;
         descs[id].transform64 = scene->objects[id].transform;
         descs[id].user = id;
+        model_presence seen_as = scene->objects[id].presence;
+        descs[id].layers = seen_as == PRESENCE_HIDDEN ? LAYER_HIDDEN : LAYER_SHOWN;
+        descs[id].never_occludes |= seen_as == PRESENCE_GHOST;
     }
     viscull_status status =
         viscull_objects_add(staged->scene, descs, scene->object_count, staged->objects);
@@ -182,6 +190,7 @@ viscull_camera stage_camera(const lens *optics) {
         .projection64 = optics->projection,
         .width = optics->width,
         .height = optics->height,
+        .hidden_layers = LAYER_HIDDEN,
     };
 }
 

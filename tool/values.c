@@ -94,3 +94,48 @@ bool read_vector(const value_form *form, const char *text, void *field, failure 
     (void)form;
     return scan_numbers(text, ",", field, 3) || fail(why, "three numbers, as in 1,-2,0.5");
 }
+
+bool read_axis(const value_form *form, const char *text, void *field, failure *why) {
+    bool known = read_choice(form, text, field, why);
+    *(uint32_t *)field += UP_X;
+    return known;
+}
+
+bool read_box(const value_form *form, const char *text, void *field, failure *why) {
+    (void)form;
+    double corners[6];
+    if (!scan_numbers(text, ",", corners, 6))
+        return fail(why, "six numbers for two opposite corners, as in 0,0,0,10,3,inf");
+    world_box *box = field;
+    for (int axis = 0; axis < 3; axis++) {
+        box->min[axis] = fmin(corners[axis], corners[3 + axis]);
+        box->max[axis] = fmax(corners[axis], corners[3 + axis]);
+        if (box->min[axis] == box->max[axis])
+            return fail(why, "corners that differ in X, in Y and in Z");
+    }
+    return true;
+}
+
+bool read_pattern(const value_form *form, const char *text, void *field, failure *why) {
+    (void)form, (void)why;
+    pattern_list *list = field;
+    list->patterns = (const char **)grow_by_one((void *)list->patterns, list->count, sizeof text);
+    list->patterns[list->count++] = text;
+    return true;
+}
+
+bool read_plane(const value_form *form, const char *text, void *field, failure *why) {
+    (void)form;
+    plane_list *list = field;
+    list->planes = grow_by_one(list->planes, list->count, sizeof *list->planes);
+    double *plane = list->planes[list->count++];
+    if (!scan_numbers(text, ",", plane, 4))
+        return fail(why, "four numbers, as in 0,-1,0,1.2 to cut away all above Y = 1.2");
+    double length = hypot(hypot(plane[0], plane[1]), plane[2]);
+    for (int i = 0; i < 4; i++) {
+        plane[i] /= length;
+        if (!isfinite(plane[i]) || !isfinite(length))
+            return fail(why, "finite numbers, with A, B and C not all zero");
+    }
+    return true;
+}

@@ -3,6 +3,7 @@
 #define TOOL_VALUES_H
 
 #include "model.h"
+#include "settings.h"
 
 typedef struct value_form {
     const char *shape; /* as the help shows it: "N", "X,Y,Z" or "auto|off|raster" */
@@ -19,6 +20,12 @@ value_reader read_index;  /* as read_count, or INDEX_ALL for "all" */
 value_reader read_size;   /* uint32_t[2], each from least to most */
 value_reader read_number; /* double, from least to most */
 value_reader read_vector; /* double[3] */
+value_reader read_axis;   /* uint32_t: UP_X, UP_Y or UP_Z */
+value_reader read_box;    /* world_box, from two opposite corners */
+
+/* These add to a list, which the caller frees. */
+value_reader read_pattern; /* pattern_list */
+value_reader read_plane;   /* plane_list, with normals of length 1 */
 
 #define INDEX_ALL UINT32_MAX
 

@@ -1,6 +1,7 @@
 add_executable(broken_tool broken_cull.c)
 target_link_libraries(broken_tool PRIVATE tool_commands)
-target_link_options(broken_tool PRIVATE LINKER:--wrap=viscull_cull,--wrap=viscull_objects_move64)
+target_link_options(broken_tool PRIVATE
+    LINKER:--wrap=viscull_cull,--wrap=viscull_objects_add,--wrap=viscull_objects_move64)
 
 add_library(cli_harness STATIC harness.c)
 target_compile_definitions(cli_harness PUBLIC _XOPEN_SOURCE=700
@@ -12,6 +13,7 @@ find_package(PNG REQUIRED)
 viscull_add_test(cli_usage SOURCES test_usage.c LIBRARIES cli_harness)
 viscull_add_test(cli_cull SOURCES test_cull.c LIBRARIES cli_harness)
 viscull_add_test(cli_pictures SOURCES test_pictures.c LIBRARIES cli_harness PNG::PNG LABELS threads)
+viscull_add_test(cli_scope SOURCES test_scope.c LIBRARIES cli_harness)
 viscull_add_test(cli_verify SOURCES test_verify.c LIBRARIES cli_harness)
 viscull_add_test(cli_clusters SOURCES test_clusters.c LIBRARIES cli_harness)
 viscull_add_test(cli_threads SOURCES test_threads.c LIBRARIES cli_harness tool_pool LABELS threads)

@@ -1,5 +1,6 @@
 /* Linked into a copy of the tool in place of some of the library, to show that `verify` can fail.
- * The environment's BREAK says what goes wrong: clusters, lods, moves, or by default objects. */
+ * The environment's BREAK says what goes wrong: clusters, lods, moves, sections, layers, ghosts, or
+ * by default objects. */
 #include <viscull/viscull.h>
 
 #include <stdlib.h>
@@ -14,6 +15,10 @@ viscull_status real_move(viscull_scene *scene, const viscull_object *objects, ui
                          const double *transforms) __asm__("__real_viscull_objects_move64");
 viscull_status broken_move(viscull_scene *scene, const viscull_object *objects, uint32_t count,
                            const double *transforms) __asm__("__wrap_viscull_objects_move64");
+viscull_status real_add(viscull_scene *scene, const viscull_object_desc *descs, uint32_t count,
+                        viscull_object *objects) __asm__("__real_viscull_objects_add");
+viscull_status broken_add(viscull_scene *scene, viscull_object_desc *descs, uint32_t count,
+                          viscull_object *objects) __asm__("__wrap_viscull_objects_add");
 
 static bool breaks(const char *what) {
     const char *asked = getenv("BREAK");
@@ -45,6 +50,8 @@ viscull_status broken_cull(viscull_view *view, const viscull_camera *camera,
                            viscull_result *result) {
     viscull_camera lenient = *camera;
     lenient.lod_error *= breaks("lods") ? 10 : 1;
+    lenient.section_count *= !breaks("sections");
+    lenient.hidden_layers *= !breaks("layers");
     viscull_status status = real_cull(view, &lenient, result);
     if (status == VISCULL_OK && breaks("objects"))
         lose_objects(result);
@@ -56,4 +63,11 @@ viscull_status broken_cull(viscull_view *view, const viscull_camera *camera,
 viscull_status broken_move(viscull_scene *scene, const viscull_object *objects, uint32_t count,
                            const double *transforms) {
     return real_move(scene, objects, breaks("moves") ? 0 : count, transforms);
+}
+
+viscull_status broken_add(viscull_scene *scene, viscull_object_desc *descs, uint32_t count,
+                          viscull_object *objects) {
+    for (uint32_t i = 0; breaks("ghosts") && i < count; i++)
+        descs[i].never_occludes = false;
+    return real_add(scene, descs, count, objects);
 }

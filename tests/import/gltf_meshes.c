@@ -63,12 +63,14 @@ static void strips_and_fans_keep_their_winding(void **state) {
 }
 
 static void points_and_lines_count_in_bounds_alone(void **state) {
+    const uint32_t strokes[] = {3, 1, 3, 2}; /* of points, lines, a loop and a strip */
     for (int mode = 0; mode < 4; mode++) {
         g_autofree char *primitive = g_strdup_printf("'mode': %d", mode);
         const model *scene = load_sample(*state, (sample){.primitive = primitive});
         const model_mesh *mesh = mesh_of(scene, 0);
         assert_int_equal(count_triangles(scene), 0);
-        assert_true(mesh->min[0] == 0 && mesh->max[0] == 1 && mesh->max[1] == 1);
+        assert_true(mesh->min[0] == 0 && mesh->max[0] == 1 && mesh->max[1] == (mode != 1));
+        assert_int_equal(mesh->stroke_count, strokes[mode]);
         assert_noted(scene, "points or lines");
     }
 }

@@ -3,9 +3,7 @@
 #include "fixture.h"
 
 #include <png.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct color {
     int red, green, blue;
@@ -77,16 +75,14 @@ static void a_png_reads_back_the_same(void **state) {
     uint8_t pixels[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 250, 251, 252}, read[sizeof pixels];
     picture image = {pixels, 2, 2};
     failure why;
-    assert_true(picture_write_png(&image, "round_trip.png", &why));
+    size_t size = 0;
+    void *bytes = picture_encode_png(&image, &size, &why);
     png_image png = {.version = PNG_IMAGE_VERSION};
-    assert_true(png_image_begin_read_from_file(&png, "round_trip.png"));
+    assert_true(png_image_begin_read_from_memory(&png, bytes, size));
     assert_true(png.width == 2 && png.height == 2 && png.format == PNG_FORMAT_RGB);
     assert_true(png_image_finish_read(&png, NULL, read, 0, NULL));
     assert_memory_equal(read, pixels, sizeof pixels);
-    assert_int_equal(remove("round_trip.png"), 0);
-
-    assert_false(picture_write_png(&image, "no such folder/picture.png", &why));
-    assert_non_null(strstr(why.text, "no such folder/picture.png"));
+    free(bytes);
 }
 
 int main(void) {

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+static const char *const presence_names[] = {
+    [PRESENCE_SOLID] = "solid", [PRESENCE_GHOST] = "ghost", [PRESENCE_HIDDEN] = "hidden"};
+
 static cJSON *bounds_as_json(const model *scene) {
     double min[3], max[3];
     if (!model_bounds(scene, min, max))
@@ -31,14 +34,27 @@ static void print_json(const job *work) {
         cJSON_AddNumberToObject(object, "node", scene->objects[id].node);
         cJSON_AddNumberToObject(object, "instance", scene->objects[id].instance);
         cJSON_AddNumberToObject(object, "triangles", job_object_triangles(work, id, 0));
+        if (scene->objects[id].presence != PRESENCE_SOLID)
+            cJSON_AddTrueToObject(object, presence_names[scene->objects[id].presence]);
+        json_add_extras(object, &scene->objects[id]);
         json_append(objects, object);
     }
     json_print(line);
 }
 
+static void print_presence(const model *scene, model_presence kind) {
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < scene->object_count; id++)
+        count += scene->objects[id].presence == kind;
+    if (count > 0)
+        console_print("%-10s %u", presence_names[kind], count);
+}
+
 static void print_summary(const job *work) {
     const model *scene = &work->scene;
     console_print("objects    %u", scene->object_count);
+    print_presence(scene, PRESENCE_HIDDEN);
+    print_presence(scene, PRESENCE_GHOST);
     if (scene->mover_count > 0)
         console_print("moving     %u", scene->mover_count);
     console_print("meshes     %u", scene->mesh_count);
@@ -54,14 +70,36 @@ static void print_summary(const job *work) {
 
 static void print_objects(const job *work) {
     console_blank_line();
-    console_print("%8s %10s  %s", "id", "triangles", "name");
+    console_print("%8s %10s  %-6s  %s", "id", "triangles", "drawn", "name");
     for (uint32_t id = 0; id < work->scene.object_count; id++)
-        console_print("%8u %10u  %s", id, job_object_triangles(work, id, 0),
-                      job_object_name(work, id));
+        console_print("%8u %10u  %-6s  %s", id, job_object_triangles(work, id, 0),
+                      presence_names[work->scene.objects[id].presence], job_object_name(work, id));
+}
+
+/* With every digit, so that the file gives the very same views. */
+static void print_views(const job *work) {
+    console_print("# eye  target  up  fovy near far");
+    for (uint32_t number = 0; number < work->frame_count; number++) {
+        model_view view = job_view(work, number);
+        console_print(
+            "%.17g %.17g %.17g  %.17g %.17g %.17g  %.17g %.17g %.17g  %.17g %.17g %.17g%s",
+            view.eye[0], view.eye[1], view.eye[2], view.target[0], view.target[1], view.target[2],
+            view.up[0], view.up[1], view.up[2], view.fov, view.z_near, view.z_far,
+            view.ortho ? " ortho" : "");
+    }
+}
+
+static bool check(const settings *asked, failure *why) {
+    return !asked->list_views || !(asked->json || asked->list) ||
+           fail(why, "--list-views prints a views file, so it cannot go with --json or --list");
 }
 
 static exit_status run(job *work, failure *why) {
     (void)why;
+    if (work->asked->list_views) {
+        print_views(work);
+        return EXIT_DONE;
+    }
     if (work->asked->json) {
         print_json(work);
         return EXIT_DONE;
@@ -76,6 +114,8 @@ const command info_command = {
     .name = "info",
     .arguments = " SCENE",
     .summary = "Says what a scene holds, and anything in it that was left out.",
-    .examples = {" house.glb", " house.glb furniture.obj --list", " builtin:plant --json"},
+    .examples = {" house.glb", " house.glb furniture.obj --list", " builtin:plant --json",
+                 " pump.glb --orbit 32 --list-views > views.txt"},
+    .check = check,
     .run = run,
 };

@@ -2,15 +2,11 @@
 
 #include "text.h"
 
-#include <math.h>
 #include <string.h>
 #include <viscull/viscull.h>
 
 builder builder_begin(model *scene) {
-    return (builder){
-        .mesh = model_add_mesh(scene),
-        .loose = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}},
-    };
+    return (builder){model_add_mesh(scene)};
 }
 
 bool builder_add_part(builder *building, model_part look, size_t triangles, failure *why) {
@@ -39,8 +35,11 @@ void builder_add_corner(builder *building, uint32_t vertex) {
     mesh->indices[mesh->index_count++] = vertex;
 }
 
-void builder_add_loose(builder *building, const float position[3]) {
-    model_mesh_include(&building->loose, position);
+void builder_add_stroke(builder *building, const float from[3], const float to[3]) {
+    model_mesh *mesh = building->mesh;
+    mesh->strokes = grow_by_one(mesh->strokes, mesh->stroke_count, sizeof *mesh->strokes);
+    mesh->strokes[mesh->stroke_count++] =
+        (model_stroke){{{from[0], from[1], from[2]}, {to[0], to[1], to[2]}}};
 }
 
 void builder_finish(builder *building) {
@@ -48,10 +47,6 @@ void builder_finish(builder *building) {
     mesh->positions = reallocate(mesh->positions, mesh->vertex_count, sizeof *mesh->positions);
     mesh->indices = reallocate(mesh->indices, mesh->index_count, sizeof *mesh->indices);
     model_finish_mesh(mesh);
-    if (building->loose.min[0] <= building->loose.max[0]) {
-        model_mesh_include(mesh, building->loose.min);
-        model_mesh_include(mesh, building->loose.max);
-    }
 }
 
 bool check_room_for_objects(const model *scene, size_t count, failure *why) {

@@ -8,7 +8,6 @@
 /* The scene owns the mesh from the start, so a failure needs no clean-up. */
 typedef struct builder {
     model_mesh *mesh;
-    model_mesh loose; /* only its bounds are used: those of the points and lines */
 } builder;
 
 /* No other mesh may be added to the scene before builder_finish. */
@@ -20,8 +19,8 @@ bool builder_add_part(builder *building, model_part look, size_t triangles, fail
 uint32_t builder_add_vertex(builder *building, const float position[3]);
 void builder_add_corner(builder *building, uint32_t vertex);
 
-/* A point, or the end of a line: it counts in the bounds alone. */
-void builder_add_loose(builder *building, const float position[3]);
+/* For a point, give it twice. */
+void builder_add_stroke(builder *building, const float from[3], const float to[3]);
 
 void builder_finish(builder *building);
 

@@ -34,7 +34,9 @@ bool source_open(source *files, const char *path, failure *why) {
     *files = (source){
         .name = g_path_get_basename(path),
         .loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_bytes),
+        .named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    g_hash_table_add(files->named, g_strdup(path));
     struct stat status;
     if (stat(path, &status) != 0)
         return fail(why, "%s", g_strerror(errno));
@@ -55,9 +57,25 @@ static bool check_inside(const source *files, const char *path, const char *name
                 name);
 }
 
-bool source_read(source *files, const char *name, span *contents, failure *why) {
+static char *path_of(const source *files, const char *name) {
     g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
-    g_autofree char *path = g_canonicalize_filename(slashed, files->folder);
+    return g_canonicalize_filename(slashed, files->folder);
+}
+
+void source_mention(source *files, const char *name) {
+    g_hash_table_add(files->named, path_of(files, name));
+}
+
+void source_list(const source *files, model *scene) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, files->named);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
+        model_add_file(scene, path);
+}
+
+bool source_read(source *files, const char *name, span *contents, failure *why) {
+    source_mention(files, name);
+    g_autofree char *path = path_of(files, name);
     /* Checked before links are followed too, so that no message tells what exists outside. */
     if (!check_inside(files, path, name, why))
         return false;
@@ -73,6 +91,7 @@ bool source_read(source *files, const char *name, span *contents, failure *why) 
 
 void source_close(source *files) {
     g_hash_table_destroy(files->loaded);
+    g_hash_table_destroy(files->named);
     g_free(files->folder);
     g_free(files->name);
 }

@@ -11,6 +11,7 @@ typedef struct source {
     char *name;         /* of the main file, without its folder */
     char *folder;       /* absolute, with links resolved and a slash at the end */
     GHashTable *loaded; /* from a path to its GBytes, so that no file is held twice */
+    GHashTable *named;  /* the set of its path, and of those that it names, read or not */
     size_t bytes_read;
 } source;
 
@@ -19,6 +20,12 @@ bool source_open(source *files, const char *path, failure *why);
 
 /* The contents last until source_close. `name` is relative to the main file's folder. */
 bool source_read(source *files, const char *name, span *contents, failure *why);
+
+/* Notes a file that is named but need not be read, such as a texture. */
+void source_mention(source *files, const char *name);
+
+/* Adds all that is named to the scene's `files`. */
+void source_list(const source *files, model *scene);
 
 void source_close(source *files);
 

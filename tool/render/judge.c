@@ -10,7 +10,7 @@
 typedef struct object_facts {
     double distance;
     uint8_t lod;
-    bool too_small; /* so it is not in the unculled picture */
+    bool left_out; /* of the unculled picture: too small, or hidden by the user */
     bool hidden;
     uint32_t shows_at; /* a bit for each sample of the pattern */
     region shows_in;
@@ -60,6 +60,10 @@ static const model_mesh *mesh_of(const judge *referee, uint32_t id) {
     return &referee->scene->meshes[referee->scene->objects[id].mesh];
 }
 
+static model_presence presence_of(const judge *referee, uint32_t id) {
+    return referee->scene->objects[id].presence;
+}
+
 static void draw_object(judge *referee, uint32_t id, portion drawn) {
     const uint32_t first_range[] = {0, drawn.range_count};
     raster_draw(&referee->target, referee->scene,
@@ -69,7 +73,7 @@ static void draw_object(judge *referee, uint32_t id, portion drawn) {
 static void draw_unculled(judge *referee, sample at, region window) {
     raster_begin(&referee->target, at, window);
     for (uint32_t id = 0; id < referee->scene->object_count; id++)
-        if (!referee->facts[id].too_small)
+        if (!referee->facts[id].left_out)
             draw_object(referee, id, (portion){.lod = referee->facts[id].lod});
 }
 
@@ -104,8 +108,9 @@ static void measure_objects(judge *referee) {
         facts->lod = goes_by_error(referee, mesh) ? referee->rules.lods[id]
                                                   : measure_lod(mesh, facts->distance);
         double least = referee->rules.min_pixels;
-        facts->too_small =
-            least > 0 && !(measure_pixels(&referee->target, mesh, transform) >= least);
+        facts->left_out =
+            presence_of(referee, id) == PRESENCE_HIDDEN ||
+            (least > 0 && !(measure_pixels(&referee->target, mesh, transform) >= least));
     }
 }
 
@@ -151,9 +156,11 @@ static void find_visible(judge *referee, uint32_t index) {
                   raster_viewport(&referee->target));
     referee->sample_bit = 1u << index;
     note_owners(referee);
-    for (uint32_t id = 0; id < referee->scene->object_count; id++)
-        if (!referee->facts[id].too_small)
-            scan(referee, id, PARTS_SEE_THROUGH, note_tint);
+    for (uint32_t id = 0; id < referee->scene->object_count; id++) {
+        bool is_ghost = presence_of(referee, id) == PRESENCE_GHOST;
+        if (!referee->facts[id].left_out)
+            scan(referee, id, is_ghost ? PARTS_ALL : PARTS_SEE_THROUGH, note_tint);
+    }
 }
 
 static void find_hidden_clusters(judge *referee, uint32_t id, draw_range part) {
@@ -177,6 +184,8 @@ static void find_hidden(judge *referee) {
     if (target->at.x != center.x || target->at.y != center.y)
         draw_unculled(referee, center, raster_viewport(target));
     for (uint32_t id = 0; id < referee->scene->object_count; id++) {
+        if (presence_of(referee, id) == PRESENCE_HIDDEN)
+            continue;
         const model_mesh *mesh = mesh_of(referee, id);
         const double *transform = referee->scene->objects[id].transform;
         referee->facts[id].hidden = measure_box_hidden(target, mesh, transform);
@@ -387,6 +396,7 @@ verdict judge_cull(judge *referee, draw_list kept) {
         const object_facts *facts = &referee->facts[id];
         if (facts->loss.samples > 0)
             referee->wrong[found.wrong_count++] = facts->loss;
+        found.wrong_shows += facts->kept && presence_of(referee, id) == PRESENCE_HIDDEN;
         found.visible += facts->shows_at != 0;
         found.hidden += facts->hidden;
         found.hidden_culled += facts->hidden && !facts->kept;

@@ -28,7 +28,8 @@ typedef struct wrong_cull {
 typedef struct verdict {
     const wrong_cull *wrong; /* by rising id; lasts until the judge's next verdict */
     uint32_t wrong_count;
-    uint32_t wrong_lods; /* kept at a LOD that the rules do not give, or with ranges outside it */
+    uint32_t wrong_lods;  /* kept at a LOD that the rules do not give, or with ranges outside it */
+    uint32_t wrong_shows; /* kept, though the model hides them */
 
     /* Samples that a dropped object loses only to the host's rounding: a kept surface ties with it
      * in depth, or it no longer shows when the sample moves by 1/256 pixel. */

@@ -134,6 +134,7 @@ bool measure_cluster_hidden(raster *target, const model_mesh *mesh, model_cluste
     model_mesh alone = *mesh;
     alone.indices += cluster.first_index;
     alone.index_count = cluster.index_count;
+    alone.stroke_count = 0;
     model_finish_mesh(&alone);
     return measure_box_hidden(target, &alone, transform);
 }

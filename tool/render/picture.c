@@ -13,8 +13,8 @@ static const vec4 grey = {0.45, 0.45, 0.45, 1};
 static const vec4 orange = {0.95, 0.28, 0.02, 1};
 static const vec4 red = {0.85, 0.04, 0.03, 1};
 
-/* How strongly culled objects show through the rest. */
-#define GHOST_ALPHA 0.55
+#define CULLED_ALPHA 0.55 /* how strongly culled objects show through the rest */
+#define GHOST_ALPHA 0.15
 
 #define TURN 6.283185307179586
 
@@ -51,7 +51,7 @@ static uint32_t *list_culled(const picture_desc *desc, uint32_t *count) {
         kept[desc->kept.objects[i]] = true;
     uint32_t *culled = allocate(desc->scene->object_count, sizeof *culled);
     for (uint32_t id = 0; id < desc->scene->object_count; id++)
-        if (!kept[id])
+        if (!kept[id] && desc->scene->objects[id].presence != PRESENCE_HIDDEN)
             culled[(*count)++] = id;
     free(kept);
     return culled;
@@ -105,7 +105,8 @@ static double glass_alpha(const model_part *part) {
 
 static void paint_span(void *context, const span *run) {
     painter *paint = context;
-    bool ghost = paint->is_culled && paint->desc->kind == PICTURE_CULLED;
+    bool is_ghost = paint->desc->scene->objects[paint->object].presence == PRESENCE_GHOST;
+    bool shows_through = paint->is_culled && paint->desc->kind == PICTURE_CULLED;
     vec4 base = base_color(paint, run), normal = face_normal(paint, run->first_index);
     for (uint32_t x = run->x0; x < run->x1; x++) {
         double depth = span_depth(run, x);
@@ -114,10 +115,12 @@ static void paint_span(void *context, const span *run) {
         vec4 light = light_surface(&paint->light, x, run->y, depth, normal);
         vec4 color = {base.x * light.x, base.y * light.y, base.z * light.z, 1};
         layers *sum = &paint->samples[run->row + x];
-        if (!run->part->opaque)
-            add_glass(sum, color, glass_alpha(run->part));
-        else if (ghost)
+        if (is_ghost)
             add_glass(sum, color, GHOST_ALPHA);
+        else if (!run->part->opaque)
+            add_glass(sum, color, glass_alpha(run->part));
+        else if (shows_through)
+            add_glass(sum, color, CULLED_ALPHA);
         else
             sum->solid = color;
     }
@@ -261,13 +264,18 @@ picture picture_draw(const picture_desc *desc) {
     return image;
 }
 
-bool picture_write_png(const picture *image, const char *path, failure *why) {
+void *picture_encode_png(const picture *image, size_t *size, failure *why) {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = image->width,
                      .height = image->height,
                      .format = PNG_FORMAT_RGB};
-    return png_image_write_to_file(&png, path, 0, image->pixels, 0, NULL) ||
-           fail(why, "cannot write %s: %s", path, png.message);
+    *size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    void *bytes = allocate(*size, 1);
+    if (png_image_write_to_memory(&png, bytes, size, 0, image->pixels, 0, NULL))
+        return bytes;
+    fail(why, "cannot make a PNG: %s", png.message);
+    free(bytes);
+    return NULL;
 }
 
 void picture_free(picture *image) {

@@ -28,7 +28,9 @@ typedef struct picture {
 } picture;
 
 picture picture_draw(const picture_desc *desc);
-bool picture_write_png(const picture *image, const char *path, failure *why);
 void picture_free(picture *image);
+
+/* The bytes of a PNG file, from malloc. Null on failure. */
+void *picture_encode_png(const picture *image, size_t *size, failure *why);
 
 #endif

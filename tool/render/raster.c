@@ -349,6 +349,8 @@ void raster_draw(raster *target, const model *scene, draw_list list) {
     for (uint32_t i = 0; i < list.count; i++) {
         depth_pass pass = {target, list.objects[i]};
         const model_object *object = &scene->objects[pass.object];
+        if (object->presence != PRESENCE_SOLID)
+            continue;
         raster_scan(target, &scene->meshes[object->mesh], draw_list_portion(list, i),
                     object->transform, PARTS_OPAQUE, keep_nearest, &pass);
     }

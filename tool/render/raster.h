@@ -85,7 +85,7 @@ placed_box raster_place_box(const raster *target, const model_mesh *mesh,
 void raster_scan(raster *target, const model_mesh *mesh, portion drawn, const double transform[16],
                  part_filter filter, span_visitor *visit, void *context);
 
-/* Draws the opaque parts into the depth buffer. */
+/* Draws the opaque parts of solid objects into the depth buffer. */
 void raster_draw(raster *target, const model *scene, draw_list list);
 
 #endif

@@ -43,6 +43,10 @@ static uint32_t *add_vertices(builder *building, const struct aiMesh *mesh) {
     return joined;
 }
 
+static void add_stroke(builder *building, uint32_t from, uint32_t to) {
+    builder_add_stroke(building, building->mesh->positions[from], building->mesh->positions[to]);
+}
+
 static bool add_mesh(converter *from, builder *building, const struct aiMesh *mesh) {
     size_t triangles = count_triangles(mesh);
     bool is_cloud = mesh->mNumFaces == 0 && mesh->mNumVertices > 0;
@@ -52,16 +56,14 @@ static bool add_mesh(converter *from, builder *building, const struct aiMesh *me
     uint32_t *vertices = add_vertices(building, mesh);
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
-        for (unsigned corner = 0; corner < face->mNumIndices; corner++) {
-            uint32_t vertex = vertices[face->mIndices[corner]];
-            if (face->mNumIndices == 3)
-                builder_add_corner(building, vertex);
-            else
-                builder_add_loose(building, building->mesh->positions[vertex]);
-        }
+        for (unsigned corner = 0; face->mNumIndices == 3 && corner < 3; corner++)
+            builder_add_corner(building, vertices[face->mIndices[corner]]);
+        if (face->mNumIndices == 1 || face->mNumIndices == 2)
+            add_stroke(building, vertices[face->mIndices[0]],
+                       vertices[face->mIndices[face->mNumIndices - 1]]);
     }
     for (unsigned i = 0; is_cloud && i < mesh->mNumVertices; i++)
-        builder_add_loose(building, building->mesh->positions[vertices[i]]);
+        add_stroke(building, vertices[i], vertices[i]);
     free(vertices);
     from->loose_meshes += is_cloud || triangles < mesh->mNumFaces;
     building->mesh->deforms |= mesh->mNumBones > 0 || mesh->mNumAnimMeshes > 0;
@@ -160,6 +162,19 @@ static bool convert(const struct aiScene *loaded, const char *name, model *scene
     return true;
 }
 
+static void mention_textures(const struct aiScene *loaded, source *files) {
+    for (unsigned i = 0; i < loaded->mNumMaterials; i++) {
+        const struct aiMaterial *material = loaded->mMaterials[i];
+        for (unsigned k = 0; k < material->mNumProperties; k++) {
+            const struct aiMaterialProperty *entry = material->mProperties[k];
+            struct aiString name;
+            if (aiGetMaterialString(material, AI_MATKEY_TEXTURE(entry->mSemantic, entry->mIndex),
+                                    &name) == AI_SUCCESS)
+                source_mention(files, name.data);
+        }
+    }
+}
+
 static bool load_and_convert(model *scene, source *files, failure *why) {
     /* Left to guess from the contents, Assimp would also take the formats that it misreads. */
     const char *extension = strrchr(files->name, '.');
@@ -170,6 +185,8 @@ static bool load_and_convert(model *scene, source *files, failure *why) {
     if (!loaded)
         return false;
     bool done = convert(loaded, files->name, scene, why);
+    mention_textures(loaded, files);
+    source_list(files, scene);
     aiReleaseImport(loaded);
     return done;
 }

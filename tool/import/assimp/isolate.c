@@ -50,6 +50,7 @@ static void pass_mesh(channel *link, model_mesh *mesh) {
     mesh->indices = pass_array(link, mesh->indices, mesh->index_count, sizeof *mesh->indices);
     mesh->parts = pass_array(link, mesh->parts, mesh->part_count, sizeof *mesh->parts);
     mesh->lods = pass_array(link, mesh->lods, mesh->lod_count, sizeof *mesh->lods);
+    mesh->strokes = pass_array(link, mesh->strokes, mesh->stroke_count, sizeof *mesh->strokes);
 }
 
 static void pass_object(channel *link, model_object *object) {
@@ -65,6 +66,14 @@ static void pass_note(channel *link, model *scene, uint32_t index) {
     }
 }
 
+static void pass_file(channel *link, model *scene, uint32_t index) {
+    char *path = pass_string(link, link->receiving ? NULL : scene->files[index]);
+    if (link->receiving && path) {
+        model_add_file(scene, path);
+        free(path);
+    }
+}
+
 static void pass_additions(channel *link, model *scene, model before) {
     model after = *scene; /* only the counts of these two are used */
     pass(link, &after, sizeof after);
@@ -74,6 +83,8 @@ static void pass_additions(channel *link, model *scene, model before) {
         pass_object(link, link->receiving ? model_add_object(scene) : &scene->objects[i]);
     for (uint32_t i = before.note_count; i < after.note_count; i++)
         pass_note(link, scene, i);
+    for (uint32_t i = before.file_count; i < after.file_count; i++)
+        pass_file(link, scene, i);
 }
 
 static bool pass_outcome(channel *link, bool done, model *scene, model before, failure *why) {

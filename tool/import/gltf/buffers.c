@@ -12,7 +12,28 @@ static bool decode_data_uri(gltf *file, const char *uri, span *data) {
     return true;
 }
 
-static bool read_uri(gltf *file, const char *uri, span *data) {
+/* An exporter may not have escaped a name such as "100%.bin". */
+static char *name_in(const char *uri) {
+    char *name = g_uri_unescape_string(uri, NULL);
+    return name ? name : g_strdup(uri);
+}
+
+static void mention_each(const gltf *file, const char *array) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, json_member(file->root, array)) {
+        const char *uri = json_string(item, "uri", NULL);
+        g_autofree char *name = uri && !g_uri_peek_scheme(uri) ? name_in(uri) : NULL;
+        if (name)
+            source_mention(file->files, name);
+    }
+}
+
+void gltf_mention_files(const gltf *file) {
+    mention_each(file, "buffers");
+    mention_each(file, "images");
+}
+
+bool gltf_read_uri(gltf *file, const char *uri, span *data) {
     const char *scheme = g_uri_peek_scheme(uri);
     if (scheme && strcmp(scheme, "data") == 0)
         return decode_data_uri(file, uri, data);
@@ -21,9 +42,8 @@ static bool read_uri(gltf *file, const char *uri, span *data) {
                     "\"%.300s\" is not a relative path; put the file in the scene's folder, and "
                     "name it so",
                     uri);
-    /* Null for a name such as "100%.bin", which its exporter did not escape. */
-    g_autofree char *name = g_uri_unescape_string(uri, NULL);
-    return source_read(file->files, name ? name : uri, data, file->why);
+    g_autofree char *name = name_in(uri);
+    return source_read(file->files, name, data, file->why);
 }
 
 static bool load_buffer(gltf *file, uint32_t index, const cJSON *json, void *result) {
@@ -36,7 +56,7 @@ static bool load_buffer(gltf *file, uint32_t index, const cJSON *json, void *res
         return fail(file->why, "its data is missing: it has no \"uri\" and no GLB chunk");
     if (!uri)
         *data = file->binary;
-    else if (!read_uri(file, uri, data))
+    else if (!gltf_read_uri(file, uri, data))
         return false;
     if (data->size < size)
         return fail(file->why, "\"%.60s\" is truncated: it has %zu of its %zu bytes",

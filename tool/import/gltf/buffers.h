@@ -12,4 +12,10 @@ typedef struct buffer_view {
 /* The view that the object's "bufferView" refers to. Null on failure. */
 const buffer_view *gltf_buffer_view(gltf *file, const cJSON *object);
 
+/* The bytes of a data URI, or of the file that a relative one names. */
+bool gltf_read_uri(gltf *file, const char *uri, span *data);
+
+/* Mentions the files of every buffer and image, used or not. */
+void gltf_mention_files(const gltf *file);
+
 #endif

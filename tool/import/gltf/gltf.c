@@ -1,6 +1,7 @@
 /* Turns a glTF file's nodes into objects, in the order of their indices. */
 #include "readers.h"
 
+#include "buffers.h"
 #include "builder.h"
 #include "cameras.h"
 #include "extensions.h"
@@ -9,6 +10,21 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+static const char *keep_extras(model *scene, const cJSON *owner) {
+    g_autofree char *json = cJSON_PrintUnformatted(json_member(owner, "extras"));
+    return json ? model_add_extras(scene, json) : NULL;
+}
+
+/* A node's own, or else its mesh's, which are kept only once. */
+static const char *extras_of(mesh_reader *meshes, const cJSON *node_json, uint32_t file_mesh) {
+    if (json_member(node_json, "extras"))
+        return keep_extras(meshes->scene, node_json);
+    gltf_entry *mesh = &meshes->file->entries[GLTF_MESH][file_mesh];
+    if (!mesh->loaded)
+        mesh->loaded = (void *)keep_extras(meshes->scene, mesh->json);
+    return mesh->loaded;
+}
 
 static bool add_objects(mesh_reader *meshes, uint32_t node_index, uint32_t file_mesh,
                         const pose *stance) {
@@ -23,10 +39,12 @@ static bool add_objects(mesh_reader *meshes, uint32_t node_index, uint32_t file_
         !check_room_for_objects(meshes->scene, copies.count, file->why) ||
         !mesh_reader_get(meshes, file_mesh, stance, &mesh))
         return false;
+    const char *extras = extras_of(meshes, json, file_mesh);
     for (uint32_t instance = 0; instance < copies.count; instance++) {
         matrix local = instance_transform(&copies, instance);
         matrix world = matrix_multiply(&stance->world, &local);
         model_object *object = place_object(meshes->scene, mesh, name, &world);
+        object->extras = extras;
         object->node = node_index;
         object->instance = instance;
     }
@@ -89,6 +107,8 @@ static bool read_document(gltf *file, model *scene) {
     if (!nodes || !add_nodes(file, nodes, scene))
         return false;
     note_omissions(file, nodes, scene);
+    gltf_mention_files(file);
+    source_list(file->files, scene);
     return true;
 }
 

@@ -26,13 +26,18 @@ static bool add_loose(mesh_reader *reader, builder *building, const primitive *s
                       const deformer *moving) {
     failure *why = reader->file->why;
     reader->loose_primitives++;
-    for (size_t i = 0; i < shape->indices.count; i++) {
-        uint32_t vertex;
-        float position[3];
-        if (!primitive_vertex(shape, i, &vertex, why) ||
-            !deformer_position(moving, shape, vertex, position, why))
-            return false;
-        builder_add_loose(building, position);
+    size_t count = primitive_stroke_count(shape);
+    if (!gltf_spend(reader->file, count, sizeof(model_stroke)))
+        return false;
+    for (size_t stroke = 0; stroke < count; stroke++) {
+        float ends[2][3];
+        for (size_t end = 0; end < 2; end++) {
+            uint32_t vertex;
+            if (!primitive_vertex(shape, primitive_end_index(shape, stroke, end), &vertex, why) ||
+                !deformer_position(moving, shape, vertex, ends[end], why))
+                return false;
+        }
+        builder_add_stroke(building, ends[0], ends[1]);
     }
     return true;
 }

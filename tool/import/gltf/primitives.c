@@ -131,6 +131,19 @@ size_t primitive_corner_index(const primitive *shape, size_t corner) {
     }
 }
 
+size_t primitive_stroke_count(const primitive *shape) {
+    size_t count = shape->indices.count;
+    if (shape->mode == MODE_LINES)
+        return count / 2;
+    return shape->mode == MODE_LINE_STRIP && count > 0 ? count - 1 : count;
+}
+
+size_t primitive_end_index(const primitive *shape, size_t stroke, size_t end) {
+    if (shape->mode == MODE_LINES)
+        return 2 * stroke + end;
+    return shape->mode == MODE_POINTS ? stroke : (stroke + end) % shape->indices.count;
+}
+
 bool primitive_vertex(const primitive *shape, size_t index, uint32_t *vertex, failure *why) {
     *vertex = shape->indices.bytes ? accessor_read_index(&shape->indices, index) : (uint32_t)index;
     return *vertex < shape->positions.count ||

@@ -42,6 +42,10 @@ size_t primitive_triangle_count(const primitive *shape);
 /* Which of the indices is the given corner of the primitive as a triangle list. */
 size_t primitive_corner_index(const primitive *shape, size_t corner);
 
+/* Of a primitive of points or lines. A point is a stroke whose two ends are the same index. */
+size_t primitive_stroke_count(const primitive *shape);
+size_t primitive_end_index(const primitive *shape, size_t stroke, size_t end);
+
 /* The vertex that an index names. */
 bool primitive_vertex(const primitive *shape, size_t index, uint32_t *vertex, failure *why);
 
