@@ -1,6 +1,7 @@
 #ifndef VC_QUERY_H
 #define VC_QUERY_H
 
+#include "scene/region.h"
 #include "scene/scene.h"
 #include "simd/dispatch.h"
 
@@ -17,6 +18,7 @@ static inline void vc_list_append(vc_list *list, const uint32_t *user, uint32_t 
     list->count += count;
 }
 
-VC_DECLARE_KERNEL(void, vc_query_tree, (const viscull_scene *, const viscull_query *, vc_list *));
+VC_DECLARE_KERNEL(void, vc_query_tree,
+                  (const viscull_scene *, const viscull_query *, const vc_region *, vc_list *));
 
 #endif

@@ -1,8 +1,13 @@
 #include "scene/query.h"
+#include "scene/region_sieve.h"
 #include "scene/sieve.h"
 
 /* In the inverse mode, marks a subtree that is wholly outside. */
 #define OUTSIDE 0x80000000u
+
+/* Joins the sieve's tests while a subtree crosses the region's other shapes. */
+#define REGION_TEST 0x40000000u
+#define SHAPE_TESTS (VC_PLANE_TESTS | REGION_TEST)
 
 #define QUEUE_SIZE 32
 
@@ -11,6 +16,7 @@
 
 typedef struct walk {
     vc_sieve sieve;
+    const vc_region *region;
     bool inverse;
     vc_list *list;
 
@@ -22,11 +28,66 @@ typedef struct walk {
     uint32_t queued, listed;
 } walk;
 
+static uint32_t children_in_region(const walk *w, const vc_node *node, uint32_t left[8]) {
+    vc_overlaps found =
+        vc_overlap_region(w->region, vc_node_boxes(node), w->sieve.scene->tree.origin);
+    while (found.crossing)
+        left[vc_take_bit(&found.crossing)] |= REGION_TEST;
+    return ~found.outside;
+}
+
+static uint32_t objects_in_region(const walk *w, const vc_block *block, uint32_t set) {
+    const vc_objects *objects = &w->sieve.scene->objects;
+    uint32_t crossing = 0;
+    for (uint32_t first = 0; first < block->count; first += 8) {
+        vc_overlaps found =
+            vc_overlap_region(w->region, vc_block_boxes(block, first), block->origin);
+        set &= ~(found.outside << first);
+        crossing |= found.crossing << first;
+    }
+    uint32_t doubtful = set & crossing & block->loose;
+    for (uint32_t lanes = doubtful; lanes;)
+        vc_prefetch_object(vc_object_at(objects, block->object[vc_take_bit(&lanes)]));
+    while (doubtful) {
+        uint32_t lane = vc_take_bit(&doubtful);
+        set ^= (uint32_t)vc_region_misses(w->region, vc_object_at(objects, block->object[lane]))
+               << lane;
+    }
+    return set;
+}
+
+VC_INLINE uint32_t passing_children(const walk *w, uint32_t tests, const vc_node *node,
+                                    uint32_t left[8]) {
+    if (tests & OUTSIDE)
+        return 0;
+    uint32_t passed = vc_sift_children(&w->sieve, tests & ~REGION_TEST, node, left);
+    return tests & REGION_TEST ? passed & children_in_region(w, node, left) : passed;
+}
+
+VC_INLINE uint32_t passing_objects(const walk *w, uint32_t tests, const vc_block *block) {
+    if (tests & OUTSIDE)
+        return 0;
+    uint32_t passed = vc_sift_objects(&w->sieve, tests & ~REGION_TEST, block);
+    return tests & REGION_TEST ? objects_in_region(w, block, passed) : passed;
+}
+
+static uint32_t stand_ins_among(const vc_objects *objects, const vc_block *block, uint32_t set) {
+    uint32_t found = 0;
+    for (set &= block->with_lods; set;) {
+        uint32_t lane = vc_take_bit(&set);
+        if (vc_object_at(objects, block->object[lane])->flags & VISCULL_STAND_IN)
+            found |= 1u << lane;
+    }
+    return found;
+}
+
 static void list_next_block(walk *w) {
     struct waiting next = w->queue[w->listed++ % QUEUE_SIZE];
-    uint32_t set = next.tests & OUTSIDE ? 0 : vc_sift_objects(&w->sieve, next.tests, next.block);
+    uint32_t set = passing_objects(w, next.tests, next.block);
     if (w->inverse)
         set = vc_sift_objects(&w->sieve, next.tests & VC_LAYER_TEST, next.block) & ~set;
+    if (w->sieve.scene->objects.stand_ins)
+        set ^= stand_ins_among(&w->sieve.scene->objects, next.block, set);
 
     vc_list *list = w->list;
     if ((uint64_t)list->count + VC_BLOCK_SIZE <= list->capacity) {
@@ -39,7 +100,7 @@ static void list_next_block(walk *w) {
 
 VC_INLINE void fetch_block(struct waiting next) {
     vc_prefetch_all(next.block, offsetof(vc_block, packs));
-    if (next.tests & VC_PLANE_TESTS)
+    if (next.tests & SHAPE_TESTS)
         vc_prefetch_all(next.block->packs, sizeof next.block->packs);
 }
 
@@ -52,9 +113,11 @@ VC_INLINE void queue_block(walk *w, struct waiting last) {
     w->queue[w->queued++ % QUEUE_SIZE] = last;
 }
 
-void VC_SIMD(vc_query_tree)(const viscull_scene *scene, const viscull_query *query, vc_list *list) {
+void VC_SIMD(vc_query_tree)(const viscull_scene *scene, const viscull_query *query,
+                            const vc_region *region, vc_list *list) {
     const vc_tree *tree = &scene->tree;
-    walk w = {.sieve = {scene, query->frustum, query->hidden_layers},
+    walk w = {.sieve = {scene, &region->frustum, query->hidden_layers},
+              .region = region,
               .inverse = query->inverse,
               .list = list};
     struct visit {
@@ -62,13 +125,13 @@ void VC_SIMD(vc_query_tree)(const viscull_scene *scene, const viscull_query *que
         uint32_t tests;
     } stack[VC_WALK_STACK];
     uint32_t depth = 0;
-    stack[depth++] = (struct visit){vc_node_at(tree, tree->root), vc_all_tests(&w.sieve)};
+    uint32_t all_tests = vc_all_tests(&w.sieve) | (vc_region_is_frustum(region) ? 0 : REGION_TEST);
+    stack[depth++] = (struct visit){vc_node_at(tree, tree->root), all_tests};
     while (depth) {
         struct visit visit = stack[--depth];
         const vc_node *node = visit.node;
         uint32_t left[8];
-        uint32_t passed =
-            visit.tests & OUTSIDE ? 0 : vc_sift_children(&w.sieve, visit.tests, node, left);
+        uint32_t passed = passing_children(&w, visit.tests, node, left);
 
         /* The stack reverses nodes, and memory is read fastest in the order of a build. */
         for (uint32_t lanes = w.inverse ? vc_low_bits(node->count) : passed; lanes;) {
@@ -77,7 +140,7 @@ void VC_SIMD(vc_query_tree)(const viscull_scene *scene, const viscull_query *que
             lanes ^= 1u << lane;
             uint32_t tests =
                 passed >> lane & 1 ? left[lane] : OUTSIDE | (visit.tests & VC_LAYER_TEST);
-            if (w.inverse && !(tests & (OUTSIDE | VC_PLANE_TESTS)))
+            if (w.inverse && !(tests & (OUTSIDE | SHAPE_TESTS)))
                 continue;
             if (node->height) {
                 vc_prefetch_all(vc_node_at(tree, child), sizeof *node);
