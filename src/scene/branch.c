@@ -17,6 +17,7 @@ static uint32_t new_block(vc_tree *tree, vc_vec origin, vc_tier tier) {
     else
         tree->free_block = vc_block_at(tree, block)->link;
     *vc_block_at(tree, block) = (vc_block){.origin = origin, .tier = tier, .link = VC_NONE};
+    vc_note_lanes(tree->watchers, block, UINT32_MAX);
     return block;
 }
 
@@ -29,6 +30,7 @@ void vc_free_block(vc_tree *tree, uint32_t block) {
     vc_block_at(tree, block)->count = 0;
     vc_block_at(tree, block)->link = tree->free_block;
     tree->free_block = block;
+    vc_note_lanes(tree->watchers, block, UINT32_MAX);
 }
 
 /* The upper half of a float that is no greater than the value. */
@@ -70,6 +72,7 @@ void vc_block_put(vc_tree *tree, uint32_t block, uint32_t lane, vc_objects *obje
     b->layers[lane] = member.layers;
     b->object[lane] = member.object;
     vc_entry_at(objects, member.object)->slot = block * VC_BLOCK_SIZE + lane;
+    vc_note_lanes(tree->watchers, block, 1u << lane);
 }
 
 vc_branch vc_sum_node(const vc_tree *tree, uint32_t node) {

@@ -89,7 +89,7 @@ VC_INLINE void vc_block_write(vc_block *block, uint32_t lane, const vc_object *o
     }
     block->loose = vc_with_bit(block->loose, lane, !upright || flags & VC_ROUND);
     block->occluders = vc_with_bit(block->occluders, lane, flags & VC_OCCLUDES);
-    block->with_lods = vc_with_bit(block->with_lods, lane, flags & VC_HAS_LODS);
+    block->with_lods = vc_with_bit(block->with_lods, lane, flags & VC_DETAILED);
 }
 
 /* A block's room is kept as the upper halves of floats, to fit in its first cache line. */

@@ -36,7 +36,10 @@ VC_INLINE bool is_plain(const vc_objects *objects, const batch *b, uint32_t i) {
         sums[row] =
             fabs(element(b, i, row)) + fabs(element(b, i, 4 + row)) + fabs(element(b, i, 8 + row));
     double stretch = sums[0] + sums[1] + sums[2];
-    return !(vc_entry_at(objects, b->objects[i].index)->slot & VC_STRAY) && sums[3] == 0 &&
+    uint32_t index = b->objects[i].index;
+    if (objects->extras.count && vc_object_at(objects, index)->flags & VC_HAS_EXTRAS)
+        return false;
+    return !(vc_entry_at(objects, index)->slot & VC_STRAY) && sums[3] == 0 &&
            element(b, i, 15) == 1 &&
            stretch * (objects->reach + 1) + vc_taxicab(column(b, i, 3)) < VC_HUGE / 2;
 }
@@ -49,19 +52,19 @@ VC_INLINE vc_bounds set_plain_transform(vc_object *object, const batch *b, size_
     return vc_object_world_bounds(object);
 }
 
-static vc_bounds set_any_transform(vc_object *object, batch b, size_t i) {
+static vc_bounds set_any_transform(vc_objects *objects, vc_object *object, batch b, size_t i) {
     object->transform = b.doubles ? vc_read_affine(NULL, b.doubles + 16 * i)
                                   : vc_read_affine(b.floats + 16 * i, NULL);
-    vc_object_check(object);
+    vc_object_moved(objects, b.objects[i].index, object);
     return vc_object_world_bounds(object);
 }
 
 /* Whether a move would take an object into the tree or out of it. If an object is moved twice, a
  * way back that this misses has a way out that it counts. */
-static bool would_switch(const vc_objects *objects, batch b, uint32_t i) {
+static bool would_switch(vc_objects *objects, batch b, uint32_t i) {
     vc_object object = *vc_object_at(objects, b.objects[i].index);
     bool was_stray = vc_object_is_stray(&object);
-    set_any_transform(&object, b, i);
+    set_any_transform(objects, &object, b, i);
     return was_stray != vc_object_is_stray(&object);
 }
 
@@ -118,10 +121,11 @@ VC_INLINE viscull_status move(viscull_scene *scene, batch b) {
     for (uint32_t i = 0; i < b.count && has_room; i++) {
         fetch_ahead(scene, &b, i);
         vc_object *object = vc_object_at(&scene->objects, b.objects[i].index);
-        vc_bounds bounds =
-            all_plain ? set_plain_transform(object, &b, i) : set_any_transform(object, b, i);
+        vc_bounds bounds = all_plain ? set_plain_transform(object, &b, i)
+                                     : set_any_transform(&scene->objects, object, b, i);
         vc_settle(scene, b.objects[i].index, object, bounds, switches);
     }
+    scene->changes++;
     if (switches)
         vc_tree_trim(&scene->allocator, &scene->tree);
     return has_room ? VISCULL_OK : VISCULL_ERROR_MEMORY;

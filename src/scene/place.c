@@ -11,15 +11,16 @@ bool vc_reserve_switches(viscull_scene *scene, uint32_t count) {
            vc_tree_reserve(&scene->allocator, &scene->tree, count);
 }
 
-static void put_stray(vc_objects *objects, uint32_t place, vc_member member) {
-    *vc_stray_at(objects, place) = member;
-    vc_entry_at(objects, member.object)->slot = VC_STRAY | place;
+static void put_stray(viscull_scene *scene, uint32_t place, vc_member member) {
+    *vc_stray_at(&scene->objects, place) = member;
+    vc_entry_at(&scene->objects, member.object)->slot = VC_STRAY | place;
+    vc_note_strays(scene->tree.watchers);
 }
 
 void vc_enter(viscull_scene *scene, vc_member member, vc_tier tier) {
     vc_objects *objects = &scene->objects;
     if (vc_object_is_stray(vc_object_at(objects, member.object)))
-        put_stray(objects, objects->strays.count++, member);
+        put_stray(scene, objects->strays.count++, member);
     else
         vc_tree_insert(&scene->tree, objects, member, tier);
 }
@@ -30,14 +31,14 @@ vc_member vc_leave(viscull_scene *scene, uint32_t index) {
     if (!(slot & VC_STRAY))
         return vc_tree_remove(&scene->tree, objects, slot);
     vc_member member = *vc_stray_at(objects, slot & ~VC_STRAY);
-    put_stray(objects, slot & ~VC_STRAY, *vc_stray_at(objects, --objects->strays.count));
+    put_stray(scene, slot & ~VC_STRAY, *vc_stray_at(objects, --objects->strays.count));
     return member;
 }
 
 void vc_relabel(viscull_scene *scene, vc_member member) {
     uint32_t slot = vc_entry_at(&scene->objects, member.object)->slot;
     if (slot & VC_STRAY)
-        put_stray(&scene->objects, slot & ~VC_STRAY, member);
+        put_stray(scene, slot & ~VC_STRAY, member);
     else
         vc_tree_relabel(&scene->tree, slot, member);
 }
@@ -45,6 +46,8 @@ void vc_relabel(viscull_scene *scene, vc_member member) {
 void vc_resettle(viscull_scene *scene, uint32_t index, uint32_t switches) {
     uint32_t slot = vc_entry_at(&scene->objects, index)->slot;
     bool was_stray = slot & VC_STRAY;
+    if (was_stray && slot != VC_NOWHERE)
+        vc_note_strays(scene->tree.watchers);
     if (was_stray == vc_object_is_stray(vc_object_at(&scene->objects, index))) {
         if (was_stray || vc_tree_stretch(&scene->tree, &scene->objects, slot, false))
             return;

@@ -34,6 +34,7 @@ VC_INLINE void vc_settle(viscull_scene *scene, uint32_t index, const vc_object *
     if (!(slot & VC_STRAY) && !vc_object_is_stray(object)) {
         vc_block *block = vc_block_at(&scene->tree, slot / VC_BLOCK_SIZE);
         vc_block_write(block, slot % VC_BLOCK_SIZE, object, bounds);
+        vc_note_lanes(scene->tree.watchers, slot / VC_BLOCK_SIZE, 1u << slot % VC_BLOCK_SIZE);
         if (vc_block_has_room(block, slot % VC_BLOCK_SIZE) ||
             vc_block_holds(&scene->tree, block, bounds))
             return;

@@ -186,6 +186,7 @@ vc_member vc_tree_remove(vc_tree *tree, vc_objects *objects, uint32_t slot) {
     }
     copy_lane(block, lane, block->count);
     vc_entry_at(objects, block->object[lane])->slot = slot;
+    vc_note_lanes(tree->watchers, index, 1u << lane | 1u << block->count);
 
     vc_branch rest = vc_sum_block(tree, index);
     block->area_limit = VC_MIN(block->area_limit, VC_STRETCH_LIMIT * vc_box_area(rest.box));
@@ -198,6 +199,7 @@ void vc_tree_relabel(vc_tree *tree, uint32_t slot, vc_member member) {
     vc_block *block = vc_block_at(tree, slot / VC_BLOCK_SIZE);
     block->user[slot % VC_BLOCK_SIZE] = member.user;
     block->layers[slot % VC_BLOCK_SIZE] = member.layers;
+    vc_note_lanes(tree->watchers, slot / VC_BLOCK_SIZE, 1u << slot % VC_BLOCK_SIZE);
     replace_branch(tree, block, vc_sum_block(tree, slot / VC_BLOCK_SIZE));
 }
 

@@ -12,6 +12,7 @@
 #define VC_TREE_H
 
 #include "scene/object.h"
+#include "scene/watch.h"
 
 #define VC_NODE_SIZE 8
 #define VC_BLOCK_SIZE 32
@@ -51,7 +52,7 @@ typedef struct vc_block {
     vc_vec origin;
     uint32_t count;
     vc_link link;
-    uint32_t occluders, with_lods; /* a bit for each object */
+    uint32_t occluders, with_lods; /* a bit for each with VC_OCCLUDES, and with VC_DETAILED */
     uint32_t loose;   /* a bit for each whose own bounds are tighter than its box here */
     float area_limit; /* an object that would stretch the block past this leaves it */
     vc_tier tier;
@@ -68,6 +69,7 @@ typedef struct vc_tree {
     uint32_t root;   /* VC_NONE if the tree is empty */
     uint32_t budget; /* how many objects or branches repairs may yet look at */
     vc_vec origin;   /* near the objects, so that nodes' floats serve far from the world's origin */
+    vc_watcher *watchers;
 } vc_tree;
 
 VC_INLINE vc_node *vc_node_at(const vc_tree *tree, uint32_t index) {

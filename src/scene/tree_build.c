@@ -135,6 +135,7 @@ void vc_build_end(const viscull_allocator *allocator, vc_tree *tree, vc_objects 
         order_items(&s, build->items);
         make_levels(tree, objects, build, &s);
     }
+    vc_note_rebuild(tree->watchers);
     vc_release(allocator, build->items);
     vc_tree_trim(allocator, tree);
 }
