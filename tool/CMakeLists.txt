@@ -19,6 +19,7 @@ if(NOT VISCULL_BUILD_TOOL)
 endif()
 
 add_subdirectory(import)
+add_subdirectory(sight)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_json REQUIRED IMPORTED_TARGET GLOBAL libcjson)
@@ -26,13 +27,13 @@ pkg_check_modules(tool_glib REQUIRED IMPORTED_TARGET GLOBAL glib-2.0)
 
 # The whole tool, `main` included, so that a test can link it with a broken library.
 add_library(tool_commands OBJECT
-    audit.c console.c job.c json.c main.c options.c output.c refine.c scope.c snapshot.c tally.c
-    timing.c values.c views.c
+    audit.c console.c csv.c job.c json.c main.c options.c output.c refine.c scope.c snapshot.c
+    survey.c tally.c timing.c values.c views.c
     commands/bench.c commands/cull.c commands/demo.c commands/info.c commands/render.c
-    commands/verify.c)
+    commands/union.c commands/verify.c)
 target_compile_definitions(tool_commands PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(tool_commands
-    PUBLIC tool_import tool_pool tool_render tool_scenes tool_stage viscull_prepare
+    PUBLIC tool_import tool_pool tool_render tool_scenes tool_sight tool_stage viscull_prepare
            PkgConfig::tool_glib PkgConfig::tool_json)
 
 add_executable(tool)

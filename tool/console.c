@@ -20,6 +20,15 @@ enum {
 
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 
+typedef struct line_style {
+    const char *prefix, *ending;
+    const wchar_t *allowed; /* controls that are written as they are */
+} line_style;
+
+static const line_style result_style = {"", "\n", L""};
+static const line_style record_style = {"", "\r\n", L"\t\r\n"};
+static const line_style message_style = {"viscull: ", "\n", L""};
+
 static struct {
     bool on_terminal;
     int width; /* of the line on the terminal; 0 if there is none */
@@ -32,14 +41,14 @@ static bool is_control(wchar_t character) {
            (character >= 0x2066 && character <= 0x2069);
 }
 
-static void write_as_text(FILE *stream, const char *text) {
+static void write_as_text(FILE *stream, const char *text, const wchar_t *allowed) {
     const char *end = text + strlen(text), *unwritten = text;
     while (text < end) {
         wchar_t character = 0;
         size_t left = (size_t)(end - text);
         size_t length = mbrtowc(&character, text, left, &(mbstate_t){0});
         bool valid = length <= left && character <= LAST_CHARACTER;
-        if (valid && !is_control(character)) {
+        if (valid && (!is_control(character) || wcschr(allowed, character))) {
             text += length;
             continue;
         }
@@ -60,7 +69,7 @@ static void wipe_status(void) {
     status.width = 0;
 }
 
-static void write_line(FILE *stream, const char *prefix, const char *format, va_list arguments) {
+static void write_line(FILE *stream, line_style style, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
@@ -69,9 +78,9 @@ static void write_line(FILE *stream, const char *prefix, const char *format, va_
     vsnprintf(line, size, format, arguments);
 
     wipe_status();
-    fputs(prefix, stream);
-    write_as_text(stream, line);
-    fputc('\n', stream);
+    fputs(style.prefix, stream);
+    write_as_text(stream, line, style.allowed);
+    fputs(style.ending, stream);
     free(line);
 }
 
@@ -90,7 +99,14 @@ bool console_close(void) {
 void console_print(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_line(stdout, "", format, arguments);
+    write_line(stdout, result_style, format, arguments);
+    va_end(arguments);
+}
+
+void console_print_record(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stdout, record_style, format, arguments);
     va_end(arguments);
 }
 
@@ -101,7 +117,7 @@ void console_blank_line(void) {
 void console_say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_line(stderr, "viscull: ", format, arguments);
+    write_line(stderr, message_style, format, arguments);
     va_end(arguments);
 }
 

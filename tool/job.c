@@ -50,8 +50,11 @@ bool job_load(job *work, const settings *asked, failure *why) {
     console_busy("loading");
     stopwatch watch = stopwatch_start();
     for (uint32_t i = 0; i < asked->scene_count; i++) {
+        uint32_t id = work->scene.object_count;
         if (!load_one(&work->scene, asked, asked->scenes[i], why))
             return false;
+        for (; id < work->scene.object_count; id++)
+            work->scene.objects[id].file = i;
     }
     work->load_ms = stopwatch_ms(watch);
 
@@ -171,6 +174,10 @@ uint64_t job_kept_triangles(const job *work, const viscull_result *result) {
 const char *job_object_name(const job *work, uint32_t id) {
     const char *name = work->scene.objects[id].name;
     return name ? name : "(no name)";
+}
+
+const char *job_object_file(const job *work, uint32_t id) {
+    return work->asked->scenes[work->scene.objects[id].file];
 }
 
 void job_free(job *work) {

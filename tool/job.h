@@ -63,6 +63,9 @@ uint64_t job_kept_triangles(const job *work, const viscull_result *result);
 /* The object's name for a person to read. */
 const char *job_object_name(const job *work, uint32_t id);
 
+/* The scene that it comes from, as the user named it. */
+const char *job_object_file(const job *work, uint32_t id);
+
 void job_free(job *work);
 
 #endif

@@ -51,7 +51,8 @@ typedef struct model_object {
     const char *extras; /* JSON, among the model's `extras`; null if it has none */
     model_presence presence;
     uint32_t mesh;
-    uint32_t node, instance;
+    uint32_t file;           /* which of the scenes that were loaded as one it comes from */
+    uint32_t node, instance; /* in that file */
     double transform[16];
 } model_object;
 

@@ -110,7 +110,7 @@ static bool add_mesh(viscull_scene *scene, const model_mesh *mesh, staged_mesh *
     memcpy(staged->box.min, mesh->min, sizeof mesh->min);
     memcpy(staged->box.max, mesh->max, sizeof mesh->max);
     staged->sphere.radius = mesh->radius;
-    staged->object.never_occludes = mesh->deforms;
+    staged->object.flags = mesh->deforms ? VISCULL_DEFORMS : 0;
     if (mesh->radius > 0)
         staged->object.sphere = &staged->sphere;
     else if (is_more_than_triangles(mesh))
@@ -134,7 +134,7 @@ static bool add_objects(stage *staged, const model *scene, const staged_mesh *me
         descs[id].user = id;
         model_presence seen_as = scene->objects[id].presence;
         descs[id].layers = seen_as == PRESENCE_HIDDEN ? LAYER_HIDDEN : LAYER_SHOWN;
-        descs[id].never_occludes |= seen_as == PRESENCE_GHOST;
+        descs[id].flags |= seen_as == PRESENCE_GHOST ? VISCULL_GHOST : 0;
     }
     viscull_status status =
         viscull_objects_add(staged->scene, descs, scene->object_count, staged->objects);

@@ -68,6 +68,6 @@ viscull_status broken_move(viscull_scene *scene, const viscull_object *objects, 
 viscull_status broken_add(viscull_scene *scene, viscull_object_desc *descs, uint32_t count,
                           viscull_object *objects) {
     for (uint32_t i = 0; breaks("ghosts") && i < count; i++)
-        descs[i].never_occludes = false;
+        descs[i].flags &= ~(uint32_t)VISCULL_GHOST;
     return real_add(scene, descs, count, objects);
 }

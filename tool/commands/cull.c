@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "json.h"
 #include "tally.h"
+#include "union.h"
 
 #include <stdio.h>
 
@@ -57,9 +58,17 @@ static void print_row(const job *work, const frame *culled) {
                       job_object_name(work, result->user[i]));
 }
 
+static bool check(const settings *asked, failure *why) {
+    if (asked->csv && (!asked->unite || asked->json))
+        return fail(why, "--csv needs --union, and cannot go with --json");
+    return true;
+}
+
 static exit_status run(job *work, failure *why) {
     if (!job_prepare(work, why))
         return EXIT_BAD_INPUT;
+    if (work->asked->unite)
+        return union_report(work, why) ? EXIT_DONE : EXIT_BAD_INPUT;
     bool json = work->asked->json;
     if (!json)
         tally_print_heading("view");
@@ -88,6 +97,8 @@ const command cull_command = {
     .summary = "Says what is visible from each view.",
     .details = {"The views are culled in order, as the frames of one camera."},
     .examples = {" house.glb --eye 0,1.7,10 --target 0,1.7,0 --list",
-                 " house.glb --views walk.txt --json", " builtin:city --objects 100000"},
+                 " house.glb --views walk.txt --json", " builtin:city --objects 100000",
+                 " pump.glb --orbit 64 --union --csv > parts.csv"},
+    .check = check,
     .run = run,
 };
