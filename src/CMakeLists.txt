@@ -41,3 +41,5 @@ endforeach()
 if(VISCULL_BUILD_PREPARE OR VISCULL_BUILD_TOOL)
     add_subdirectory(prepare)
 endif()
+
+add_subdirectory(gpu)

@@ -5,29 +5,41 @@
 //
 //   viscull_corner corner = viscull_pull(uint(gl_VertexID)); // gl_VertexIndex in Vulkan
 //   vec3 position = ...;                                     // the host's vertex `corner.vertex`
-//   vec3 from_eye = viscull_transform(corner.slot, eye, eye_rest) * vec4(position, 1.0);
+//   vec3 from_eye = viscull_transform(corner.slot, position, eye, eye_rest);
 
 // The textures are arrays of uvec4, laid out in tiles of 8x8 so that neighbours share a cache line.
 ivec3 viscull_texel(uint at) {
     return ivec3((at >> 3 & 0x7f8u) | (at & 7u), (at >> 11 & 0x7f8u) | (at >> 3 & 7u), at >> 22);
 }
 
-// Objects lie in blocks of 32, field by field.
+// Objects lie in blocks of 32, with 7 fields each.
 uvec4 viscull_field(uint slot, uint field) {
-    uint at = (slot / 32u * 8u + field) * 32u + slot % 32u;
+    uint at = (slot / 32u * 7u + field) * 32u + slot % 32u;
     return texelFetch(viscull_objects, viscull_texel(at), 0);
 }
 
-// From an object's own space to the world less the eye. `eye` is rounded to floats, and `eye_rest`
-// is what that left out, so nothing is lost far from the origin.
-mat4x3 viscull_transform(uint slot, vec3 eye, vec3 eye_rest) {
-    vec4 x = uintBitsToFloat(viscull_field(slot, 1u));
-    vec4 y = uintBitsToFloat(viscull_field(slot, 2u));
-    vec4 z = uintBitsToFloat(viscull_field(slot, 3u));
-    vec3 rest = uintBitsToFloat(viscull_field(slot, 4u).xyz);
+// A point less the eye. Each is given in floats, and then what those left out of its doubles, so
+// nothing is lost far from the origin.
+vec3 viscull_less(vec3 point, vec3 rest, vec3 eye, vec3 eye_rest) {
     // The `max` keeps a compiler from adding the small terms to the large ones first.
-    vec3 coarse = max(vec3(x.w, y.w, z.w) - eye, -3e38);
-    return mat4x3(x.xyz, y.xyz, z.xyz, coarse + (rest - eye_rest));
+    return max(point - eye, -3e38) + (rest - eye_rest);
+}
+
+// The centre of an object's bounds, less the eye.
+vec3 viscull_center(uint slot, vec3 eye, vec3 eye_rest) {
+    uvec3 center = uvec3(viscull_field(slot, 1u).w, viscull_field(slot, 2u).w, viscull_field(slot, 3u).w);
+    return viscull_less(uintBitsToFloat(center), uintBitsToFloat(viscull_field(slot, 4u).xyz), eye, eye_rest);
+}
+
+mat3 viscull_axes(uint slot) {
+    return mat3(uintBitsToFloat(viscull_field(slot, 1u).xyz), uintBitsToFloat(viscull_field(slot, 2u).xyz),
+                uintBitsToFloat(viscull_field(slot, 3u).xyz));
+}
+
+// From an object's own space to the world less the eye.
+vec3 viscull_transform(uint slot, vec3 position, vec3 eye, vec3 eye_rest) {
+    vec3 from_center = position - uintBitsToFloat(viscull_field(slot, 6u).xyz);
+    return viscull_center(slot, eye, eye_rest) + viscull_axes(slot) * from_center;
 }
 
 // One of the vertices of the cluster whose data start at `data`.
@@ -37,7 +49,7 @@ uint viscull_vertex(uint data, uint corner) {
 
 struct viscull_corner {
     uint user;   // of the object
-    uint slot;   // for viscull_transform
+    uint slot;   // for viscull_transform and viscull_axes
     uint vertex; // the mesh's index, plus its `base_vertex`
 };
 

@@ -20,6 +20,7 @@ extern "C" {
 #endif
 
 #define VISCULL_GPU_MAX_FRAMES 4
+#define VISCULL_GPU_MAX_BUCKETS (1u << 17)
 
 /* ---- The scene on a device ------------------------------------------------------------------ */
 
@@ -44,6 +45,13 @@ typedef enum viscull_bucket_flag {
     VISCULL_BUCKET_MERGED = 2
 } viscull_bucket_flag;
 
+/* For timestamps: `enter` is called before each pass is recorded, with its name, and with null after
+ * a run of them. */
+typedef struct viscull_gpu_profiler {
+    void (*enter)(void *context, void *commands, const char *pass);
+    void *context;
+} viscull_gpu_profiler;
+
 typedef struct viscull_gpu_desc {
     /* Required, up to VISCULL_GPU_MAX_FRAMES: when a frame's update is called, the GPU has finished
      * the frame that many before it. */
@@ -61,11 +69,14 @@ typedef struct viscull_gpu_desc {
     bool clusters;
 
     /* Compacted indices have room for the worst case, in each view. Where that would pass this many
-     * bytes, the heaviest pulled meshes are drawn whole and instanced. 0 means 128 MiB. */
+     * bytes, the heaviest pulled meshes are drawn whole and instanced. 0 means 128 MiB. Room is
+     * always made for a mesh with one object, for merged parts, and for what is blended. */
     size_t index_budget;
 
     /* Use no more than this of the device, as with VISCULL_GPU_BASELINE. Null uses all it has. */
     const viscull_gpu_limits *limits;
+
+    viscull_gpu_profiler profiler;
 } viscull_gpu_desc;
 
 /* Creating and destroying one counts as changing its scene. Destroy its views first, and the scene
@@ -174,10 +185,16 @@ typedef struct viscull_gpu_draws {
     uint64_t textures[3];
 } viscull_gpu_draws;
 
-/* Once a frame for each view. `depth` is for VISCULL_GPU_PREPASS, and has one item for each eye. */
+/* Once a frame for each view. `depth` is for VISCULL_GPU_PREPASS. */
 viscull_status viscull_gpu_cull(viscull_gpu_view *view, void *commands,
                                 const viscull_camera *camera, const viscull_gpu_depth *depth,
                                 viscull_gpu_draws *draws);
+
+/* One set of draws for two eyes, as in viscull_cull_stereo. Here and in the late cull, `depth` then
+ * has two items. */
+viscull_status viscull_gpu_cull_stereo(viscull_gpu_view *view, void *commands,
+                                       const viscull_camera *left, const viscull_camera *right,
+                                       const viscull_gpu_depth *depth, viscull_gpu_draws *draws);
 
 /* The second of VISCULL_GPU_TWO_PHASES, once the first one's draws are in `depth`. */
 viscull_status viscull_gpu_cull_late(viscull_gpu_view *view, void *commands,
@@ -212,7 +229,7 @@ typedef struct viscull_gpu_result {
     uint32_t unbounded;
     viscull_cluster_counts clusters; /* of merged and pulled parts */
 
-    uint64_t triangles; /* drawn, in all phases */
+    uint32_t triangles; /* drawn, in all phases */
     uint64_t bytes;     /* that the cull read and wrote, worked out from its counters */
 } viscull_gpu_result;
 

@@ -115,7 +115,7 @@ typedef struct vc_plan {
 } vc_plan;
 
 /* Bytes between indexed indirect commands. */
-#define VC_COMMAND_STRIDE 24u
+#define VC_COMMAND_STRIDE 28u
 
 /* One indexed indirect draw call, of triangles. */
 typedef struct vc_draw_call {

@@ -1,0 +1,21 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(viscull_gpu ${sources})
+add_library(viscull::gpu ALIAS viscull_gpu)
+target_include_directories(viscull_gpu PRIVATE ..)
+target_compile_options(viscull_gpu PRIVATE ${float_options})
+target_link_libraries(viscull_gpu PUBLIC viscull)
+if(NOT MSVC)
+    set_source_files_properties(kernels.c PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endif()
+
+# It needs glslang, SPIRV-Tools and SPIRV-Cross, and is built only when asked for.
+add_custom_target(viscull_shaders
+    COMMAND ${CMAKE_COMMAND} -DSOURCES=${CMAKE_CURRENT_SOURCE_DIR}/shaders
+            -DOUTPUT=${CMAKE_CURRENT_SOURCE_DIR}/generated -DKERNELS=ON
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/shaders/generate.cmake)
+
+foreach(executor vulkan gl)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${executor}/CMakeLists.txt)
+        add_subdirectory(${executor})
+    endif()
+endforeach()

@@ -1,0 +1,93 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// A thread for each cluster of each item tests it, and counts what is to be drawn.
+#include "common.glsl"
+#include "bounds.glsl"
+
+layout(binding = 2, rgba32ui) writeonly uniform uimage2DArray target;
+
+// Axes that span less than this part of the volume they could have no inverse that floats can trust.
+const float LEAST_VOLUME = 0.05;
+
+Box cluster_box(uvec3 packed, uint mesh_box, uint slot, uint eye) {
+    vec2 x = unpackHalf2x16(packed.x), y = unpackHalf2x16(packed.y), z = unpackHalf2x16(packed.z);
+    vec3 low = vec3(x[0], y[0], z[0]), high = vec3(x[1], y[1], z[1]);
+    vec3 shift = uintBitsToFloat(FETCH(geometry, mesh_box).xyz) -
+                 uintBitsToFloat(viscull_field(slot, 6u).xyz);
+    vec3 scale = uintBitsToFloat(FETCH(geometry, mesh_box + 1u).xyz);
+
+    mat3 axes = viscull_axes(slot);
+    vec3 center = viscull_center(slot, frame.eyes[eye].position.xyz, frame.eyes[eye].rest.xyz);
+    return Box(center + axes * (shift + scale * 0.5 * (low + high)),
+               scaled(axes, scale * 0.5 * (high - low)),
+               make_box(center, scaled(axes, abs(shift) + scale)).slack);
+}
+
+// The test of src/scene/cone.h. It is in the mesh's own space, where mirroring changes nothing.
+bool faces_away(Box box, uvec3 packed, uint slot, uint eye) {
+    vec4 cone = vec4(unpackSnorm2x16(packed.x), unpackSnorm2x16(packed.y));
+    mat3 axes = viscull_axes(slot);
+    mat3 rows = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    float volume = dot(rows[0], axes[0]);
+    if (!(abs(volume) > LEAST_VOLUME * length(axes[0]) * length(axes[1]) * length(axes[2]) + 1e-30))
+        return false;
+
+    bool perspective = frame.eyes[eye].perspective != 0u;
+    vec3 sight = (perspective ? box.center : frame.eyes[eye].forward.xyz) * rows / volume;
+    float doubt = (perspective ? box.slack : EPSILON) * reach_of(rows) / abs(volume) / LEAST_VOLUME;
+    float slack = perspective ? uintBitsToFloat(packed.z) : 0.0;
+    return dot(sight, cone.xyz) > cone.w * length(sight) + slack + doubt;
+}
+
+uint cluster_fate(uint cluster, uint mesh_box, uint slot, uvec4 object, uint eye) {
+    Box box = cluster_box(FETCH(geometry, cluster).xyz, mesh_box, slot, eye);
+    if (is_outside(box, false, 0.0, eye) || is_cut_away(box, false, slot, object.w, eye))
+        return VC_CLUSTER_OUTSIDE;
+    if (!has(object.w, VC_IS_GHOST) && faces_away(box, FETCH(geometry, cluster + 1u).xyz, slot, eye))
+        return VC_CLUSTER_FACING_AWAY;
+    bool is_hidden = !has(object.w, VC_IS_THROUGH_WALLS) && is_occluded(box, 0.0, eye);
+    return is_hidden ? VC_CLUSTER_OCCLUDED : VC_CLUSTER_VISIBLE;
+}
+
+bool is_drawn(uvec4 item, uint cluster) {
+    uint slot = item.z, mesh_box = FETCH(meshes, item.w + 1u).w;
+    uvec4 object = viscull_field(slot, 0u);
+    bool is_tested = frame.tests_clusters != 0u && mesh_box != VC_NONE && !has(object.w, VC_IS_WHOLE);
+    uint fate = is_tested ? VC_CLUSTER_OUTSIDE : VC_CLUSTER_VISIBLE;
+    for (uint eye = 0u; eye < frame.eye_count && fate != VC_CLUSTER_VISIBLE; eye++)
+        fate = min(fate, cluster_fate(cluster, mesh_box, slot, object, eye));
+    report(fate, frame.tests_clusters);
+    if (fate != VC_CLUSTER_VISIBLE || frame.phase == VC_ONLY_PHASE || has(item.x, VC_KEY_ORDERED))
+        return fate == VC_CLUSTER_VISIBLE;
+
+    // Both phases read the same old bit, so a clash of hashes only draws a cluster early.
+    uint bit = ((object.w >> VC_INDEX_SHIFT) * 0x9e3779b1u + cluster / 2u) & frame.history_mask;
+    bool showed = !is_tested || has(state[frame.old_history + bit / 32u], 1u << bit % 32u);
+    if (frame.phase == VC_EARLY_PHASE)
+        return showed;
+    if (is_tested)
+        atomicOr(state[frame.new_history + bit / 32u], 1u << bit % 32u);
+    return !showed || has(verdict_of(slot), FRESH);
+}
+
+uint first_job(uint item) {
+    return load_pair(frame.item_sums, item / VC_THREADS).x + FETCH(starts, item).x;
+}
+
+void main() {
+    begin_tally();
+    uint job = thread_index(), count = COUNTER(VC_JOBS), cluster = 0u, index_count = 0u;
+    uvec4 item = uvec4(0u);
+    if (job < count) {
+        SEARCH(next, 0u, COUNTER(VC_ITEMS), first_job(probe) <= job)
+        item = FETCH(items, next - 1u);
+        cluster = FETCH(meshes, item.w).z + 2u * (job - first_job(next - 1u));
+        index_count = is_drawn(item, cluster) ? FETCH(geometry, cluster + 1u).w & 0xffffu : 0u;
+    }
+    end_tally();
+
+    uvec2 place = sum_for_scan(uvec2(min(index_count, 1u), index_count), count, frame.sums);
+    if (job < count)
+        STORE(target, job,
+              uvec4(item.z, cluster, item.x, index_count == 0u ? VC_NONE : place.x << 16 | place.y));
+}
