@@ -786,7 +786,7 @@ typedef struct viscull_explanation {
     viscull_hider hiders[VISCULL_MAX_HIDERS];
     uint32_t hider_count;
 
-    char text[192]; /* all this as a sentence, such as "hidden behind 2 objects; ..." */
+    char text[192]; /* why, in words: "it is outside the left plane by 2.5" */
 } viscull_explanation;
 
 /* Why the view's last cull kept or dropped an object. The cull records nothing for this: it repeats

@@ -16,8 +16,10 @@ static const vc_object *object_in_place(const viscull_view *view, uint32_t place
 /* ---- Sharing out the clusters --------------------------------------------------------------- */
 
 /* With bounds of its own, an object can be in the tree while its mesh is out of range. */
-static bool is_where_its_mesh_says(const vc_object *object, const vc_mesh *mesh) {
-    if (object->flags & (VISCULL_DEFORMS | VC_UNBOUNDED))
+static bool may_cull_clusters(const viscull_scene *scene, const vc_object *object,
+                              const vc_mesh *mesh) {
+    if (object->flags & (VISCULL_DEFORMS | VISCULL_PINNED | VC_UNBOUNDED) ||
+        vc_is_padded(vc_object_traits(&scene->objects, object)))
         return false;
     return !(object->flags & VC_OWN_BOUNDS) ||
            vc_bounds_are_usable(vc_map_bounds(&object->transform, vc_bounds_of_box(mesh->box)));
@@ -34,7 +36,7 @@ static bool add_bunches(viscull_view *view, uint32_t place) {
                       .clusters = clusters,
                       .place = place,
                       .level = VC_MIN(clusters->top, 1),
-                      .is_tested = clusters->boxes && is_where_its_mesh_says(object, mesh)};
+                      .is_tested = clusters->boxes && may_cull_clusters(view->scene, object, mesh)};
     while (bunch.is_tested && vc_packs_in_level(clusters, bunch.level) > MOST_BUNCHES_AN_OBJECT)
         bunch.level++;
 
@@ -112,11 +114,9 @@ static void drop_bare_objects(viscull_view *view, viscull_result *result) {
             ++*(met_occluder ? &result->culled.occluded : &result->culled.frustum);
             continue;
         }
-        view->user.items[kept] = view->user.items[place];
-        view->lod.items[kept] = view->lod.items[place];
-        view->objects.items[kept++] = view->objects.items[place];
+        vc_move_rows(view, kept++, place, 1);
     }
-    result->count = kept;
+    result->count = view->kept = kept;
 }
 
 static void copy_indices(void *data, uint32_t task) {
@@ -152,6 +152,7 @@ static bool compact_indices(viscull_view *view, viscull_result *result) {
 
 bool vc_cull_clusters(viscull_view *view, viscull_result *result) {
     vc_cluster_pass *pass = &view->clusters;
+    vc_enter_stage(view, VISCULL_STAGE_CLUSTERS);
     pass->bunches.count = pass->ranges.count = 0;
     for (uint32_t place = 0; place < result->count; place++)
         if (!add_bunches(view, place))

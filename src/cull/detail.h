@@ -1,23 +1,61 @@
-/* How much of an object is drawn: none if it is too small or out of range, else one of its LODs. An
- * object occludes only with what is drawn of it, so both passes of a frame ask here. */
+/* How much of an object is drawn: none if it is absent, too small or out of range, else one of its
+ * LODs. An object occludes only with what is drawn of it, so both passes of a frame ask here. Eyes
+ * share a list, so the one that wants more of an object decides. */
 #ifndef VC_DETAIL_H
 #define VC_DETAIL_H
 
 #include "cull/view.h"
 
-/* Starts a frame, once the view has its camera. */
-viscull_status vc_detail_start(viscull_view *view, const viscull_camera *camera);
+/* Reads a camera's settings, once the eye has the camera itself. */
+viscull_status vc_read_detail(vc_eye *eye, const viscull_camera *camera);
 
-/* Whether an object may be too small, or out of range, although its mesh has no limits. */
-static inline bool vc_camera_limits_objects(const vc_detail *detail) {
-    return detail->min_pixels > 0 || detail->min_distance > 0 || detail->max_distance > 0;
+/* Readies a frame whose eyes have been read. False if there is no memory. */
+bool vc_prepare_detail(viscull_view *view);
+
+static inline bool vc_is_never_culled(const vc_object *object) {
+    return object->flags & (VISCULL_PINNED | VC_UNBOUNDED);
 }
+
+/* The first of a set of planes that the object is wholly behind, or VC_NONE. */
+static inline uint32_t vc_separating_plane(const viscull_plane *planes, uint32_t set,
+                                           const vc_object *object) {
+    while (set) {
+        uint32_t index = vc_take_bit(&set);
+        if (vc_is_behind(&planes[index], &object->transform, vc_object_local_bounds(object),
+                         object->flags & VC_ROUND))
+            return index;
+    }
+    return VC_NONE;
+}
+
+/* The first of the object's own sections that cuts it all away, or VC_NONE. */
+uint32_t vc_separating_section(const viscull_scene *scene, const vc_object *object);
+
+/* Whether no camera would be given it. */
+static inline bool vc_is_absent(const viscull_scene *scene, const vc_object *object) {
+    return object->flags & VISCULL_STAND_IN ||
+           (object->flags & VC_HAS_EXTRAS && vc_separating_section(scene, object) != VC_NONE);
+}
+
+/* As in viscull_explanation. */
+typedef struct vc_ruling {
+    viscull_reason reason;
+    double value, limit;
+} vc_ruling;
+
+/* What one eye makes of an object's distance and size. */
+vc_ruling vc_rule_on_size(const vc_eye *eye, const vc_object *object);
+double vc_eye_distance(const vc_eye *eye, const vc_object *object);
+double vc_object_pixels(const vc_eye *eye, const vc_object *object);
 
 bool vc_is_too_small(const viscull_view *view, const vc_object *object);
 uint32_t vc_choose_lod(const viscull_view *view, const vc_object *object);
 
-/* For the one task that lists the object. It does not change what vc_choose_lod gives this frame.
- */
-void vc_remember_lod(const viscull_view *view, uint32_t object, uint32_t lod);
+/* Chooses a LOD and remembers it, for the one task that lists the object. That does not change what
+ * vc_choose_lod gives in this frame. */
+uint8_t vc_draw_lod(const viscull_view *view, uint32_t index);
+
+/* What an object with VC_OCCLUDES may draw into an eye's buffer; null if nothing. */
+const vc_occluder *vc_occluder_of(const vc_eye *eye, const vc_object *object);
 
 #endif

@@ -4,7 +4,7 @@
 #define CANDIDATES_A_TASK 16
 
 typedef struct step {
-    viscull_view *view;
+    vc_eye *eye;
     const vc_slice *slice;
     uint32_t task_count;
 } step;
@@ -12,22 +12,22 @@ typedef struct step {
 static void follow_leads(void *data, uint32_t task) {
     const step *s = data;
     vc_range range = vc_task_range(s->slice->leads.count, task, s->task_count);
-    VC_KERNEL(s->view->desc.simd, vc_follow_leads)
-    (s->view, s->slice->leads.items + range.begin, range.end - range.begin,
-     &s->view->occluders.found[task]);
+    VC_KERNEL(s->eye->view->desc.simd, vc_follow_leads)
+    (s->eye, s->slice->leads.items + range.begin, range.end - range.begin,
+     &s->eye->occluders.found[task]);
 }
 
 static void offer_candidates(void *data, uint32_t task) {
     const step *s = data;
     vc_range range = vc_task_range(s->slice->candidates.count, task, s->task_count);
-    VC_KERNEL(s->view->desc.simd, vc_offer_candidates)
-    (s->view, s->slice->candidates.items + range.begin, range.end - range.begin,
-     &s->view->buffer.desks[task]);
+    VC_KERNEL(s->eye->view->desc.simd, vc_offer_candidates)
+    (s->eye, s->slice->candidates.items + range.begin, range.end - range.begin,
+     &s->eye->buffer.desks[task]);
 }
 
-static bool file_finds(viscull_view *view, const vc_finds *found, uint32_t first_slice) {
-    const viscull_allocator *allocator = &view->scene->allocator;
-    vc_slice *slices = view->occluders.slices;
+static bool file_finds(vc_eye *eye, const vc_finds *found, uint32_t first_slice) {
+    const viscull_allocator *allocator = &eye->scene->allocator;
+    vc_slice *slices = eye->occluders.slices;
     for (uint32_t i = 0; i < found->leads.count; i++) {
         vc_lead lead = found->leads.items[i];
         if (!VC_APPEND(allocator, slices[lead.slice].leads, lead))
@@ -42,47 +42,48 @@ static bool file_finds(viscull_view *view, const vc_finds *found, uint32_t first
     return !found->out_of_memory;
 }
 
-static bool open_leads(viscull_view *view, uint32_t index) {
-    const vc_slice *slice = &view->occluders.slices[index];
+static bool open_leads(vc_eye *eye, uint32_t index) {
+    const vc_slice *slice = &eye->occluders.slices[index];
     if (!slice->leads.count)
         return true;
-    step s = {view, slice, vc_task_count(&view->desc.tasks, slice->leads.count, LEADS_A_TASK)};
-    vc_run(&view->desc.tasks, follow_leads, &s, s.task_count);
+    step s = {eye, slice, vc_task_count(&eye->view->desc.tasks, slice->leads.count, LEADS_A_TASK)};
+    vc_run(&eye->view->desc.tasks, follow_leads, &s, s.task_count);
 
-    const vc_finds *found = view->occluders.found;
+    const vc_finds *found = eye->occluders.found;
     for (uint32_t task = 0; task < s.task_count; task++) {
         vc_prefetch(found[task].leads.items);
         vc_prefetch(found[task].candidates.items);
     }
     for (uint32_t task = 0; task < s.task_count; task++)
-        if (!file_finds(view, &found[task], index))
+        if (!file_finds(eye, &found[task], index))
             return false;
     return true;
 }
 
-static bool open_candidates(viscull_view *view, uint32_t index) {
-    const vc_slice *slice = &view->occluders.slices[index];
+static bool open_candidates(vc_eye *eye, uint32_t index) {
+    const vc_slice *slice = &eye->occluders.slices[index];
     if (!slice->candidates.count)
         return true;
-    step s = {view, slice,
-              vc_task_count(&view->desc.tasks, slice->candidates.count, CANDIDATES_A_TASK)};
-    vc_run(&view->desc.tasks, offer_candidates, &s, s.task_count);
-    return vc_buffer_collect(&view->buffer, s.task_count, index);
+    step s = {eye, slice,
+              vc_task_count(&eye->view->desc.tasks, slice->candidates.count, CANDIDATES_A_TASK)};
+    vc_run(&eye->view->desc.tasks, offer_candidates, &s, s.task_count);
+    return vc_buffer_collect(&eye->buffer, s.task_count, index);
 }
 
-bool vc_draw_occluders(viscull_view *view) {
-    viscull_buffer *buffer = &view->buffer;
-    if (!vc_idlers_advance(&view->scene->allocator, &buffer->idlers, buffer->patches_drawn,
-                           vc_pacing_trusts_hints(&view->pacing)) ||
-        !vc_buffer_start(buffer, vc_tree_bounds(&view->scene->tree), view->pacing.coarseness))
+bool vc_draw_occluders(vc_eye *eye) {
+    viscull_buffer *buffer = &eye->buffer;
+    if (!vc_idlers_advance(&eye->scene->allocator, &buffer->idlers, buffer->patches_drawn,
+                           vc_pacing_trusts_hints(&eye->view->pacing)) ||
+        !vc_buffer_start(buffer, vc_tree_bounds(&eye->scene->tree), eye->view->pacing.coarseness))
         return false;
     for (uint32_t i = 0; i < VC_SLICES; i++)
-        view->occluders.slices[i].boughs.count = view->occluders.slices[i].leads.count =
-            view->occluders.slices[i].candidates.count = 0;
+        eye->occluders.slices[i].boughs.count = eye->occluders.slices[i].leads.count =
+            eye->occluders.slices[i].candidates.count = 0;
 
-    for (uint32_t slice = 0; slice < VC_SLICES && !vc_buffer_is_spent(&view->buffer); slice++)
-        if (!VC_KERNEL(view->desc.simd, vc_open_boughs)(view, slice) || !open_leads(view, slice) ||
-            !open_candidates(view, slice) || !vc_buffer_draw_slice(&view->buffer, slice))
+    for (uint32_t slice = 0; slice < VC_SLICES && !vc_buffer_is_spent(&eye->buffer); slice++)
+        if (!VC_KERNEL(eye->view->desc.simd, vc_open_boughs)(eye, slice) ||
+            !open_leads(eye, slice) || !open_candidates(eye, slice) ||
+            !vc_buffer_draw_slice(&eye->buffer, slice))
             return false;
     return true;
 }

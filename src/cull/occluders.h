@@ -5,6 +5,8 @@
 #include "cull/walk.h"
 #include "raster/buffer.h"
 
+typedef struct vc_eye vc_eye;
+
 typedef enum vc_lead_kind {
     VC_BOUGH,
     VC_TWIG,
@@ -49,18 +51,18 @@ typedef struct vc_occluder_pass {
 } vc_occluder_pass;
 
 /* The tree must not be empty. False if there is no memory. */
-bool vc_draw_occluders(viscull_view *view);
+bool vc_draw_occluders(vc_eye *eye);
 
 void vc_occluder_pass_release(const viscull_allocator *allocator, vc_occluder_pass *pass);
 
 /* Opens the boughs that wait for a slice, and files their children by depth. */
-VC_DECLARE_KERNEL(bool, vc_open_boughs, (viscull_view *, uint32_t slice));
+VC_DECLARE_KERNEL(bool, vc_open_boughs, (vc_eye *, uint32_t slice));
 
 /* Follows leads as far as their slice reaches. */
 VC_DECLARE_KERNEL(void, vc_follow_leads,
-                  (const viscull_view *, const vc_lead *, uint32_t count, vc_finds *));
+                  (const vc_eye *, const vc_lead *, uint32_t count, vc_finds *));
 
 VC_DECLARE_KERNEL(void, vc_offer_candidates,
-                  (const viscull_view *, const vc_candidate *, uint32_t count, vc_desk *));
+                  (const vc_eye *, const vc_candidate *, uint32_t count, vc_desk *));
 
 #endif

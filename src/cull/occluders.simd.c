@@ -15,17 +15,17 @@ VC_INLINE uint32_t promising_lanes(const viscull_buffer *buffer, box8 boxes,
 }
 
 /* Writes the children that are worth a look, and returns how many there are. */
-VC_INLINE uint32_t open_node(const viscull_view *view, const vc_projector *projector, vc_lead lead,
+VC_INLINE uint32_t open_node(const vc_eye *eye, const vc_projector *projector, vc_lead lead,
                              vc_lead children[VC_NODE_SIZE]) {
-    const vc_node *node = vc_node_at(&view->scene->tree, lead.visit.index);
-    vc_sieve sieve = vc_view_sieve(view);
+    const vc_node *node = vc_node_at(&eye->scene->tree, lead.visit.index);
+    vc_sieve sieve = vc_eye_sieve(eye);
     uint32_t tests[8], keys[8], lanes = vc_sift_children(&sieve, lead.visit.tests, node, tests);
     box8 boxes = vc_node_boxes(node);
-    footprint8 print = vc_project_upright(&view->buffer, projector, boxes);
-    i8_store(keys, vc_depth_keys(&view->buffer, print.front));
+    footprint8 print = vc_project_upright(&eye->buffer, projector, boxes);
+    i8_store(keys, vc_depth_keys(&eye->buffer, print.front));
 
     uint32_t count = 0;
-    for (lanes = promising_lanes(&view->buffer, boxes, &print, lanes); lanes;) {
+    for (lanes = promising_lanes(&eye->buffer, boxes, &print, lanes); lanes;) {
         uint32_t lane = vc_take_bit(&lanes);
         vc_lead_kind kind = vc_is_twig(node, lane) ? VC_TWIG : VC_BOUGH;
         children[count++] = (vc_lead){{node->child[lane], tests[lane]},
@@ -42,12 +42,12 @@ VC_INLINE void fetch_lead(const vc_tree *tree, vc_lead lead) {
         vc_prefetch_all(vc_node_at(tree, lead.visit.index), sizeof(vc_node));
 }
 
-bool VC_SIMD(vc_open_boughs)(viscull_view *view, uint32_t slice) {
-    const viscull_allocator *allocator = &view->scene->allocator;
-    const vc_tree *tree = &view->scene->tree;
-    vc_sieve sieve = vc_view_sieve(view);
-    vc_projector projector = vc_projector_from(&view->buffer, tree->origin);
-    vc_leads *waiting = &view->occluders.slices[slice].boughs;
+bool VC_SIMD(vc_open_boughs)(vc_eye *eye, uint32_t slice) {
+    const viscull_allocator *allocator = &eye->scene->allocator;
+    const vc_tree *tree = &eye->scene->tree;
+    vc_sieve sieve = vc_eye_sieve(eye);
+    vc_projector projector = vc_projector_from(&eye->buffer, tree->origin);
+    vc_leads *waiting = &eye->occluders.slices[slice].boughs;
     vc_lead root = {{tree->root, vc_all_tests(&sieve)}, 0, VC_BOUGH};
     if (slice == 0 && !VC_APPEND(allocator, *waiting, root))
         return false;
@@ -56,9 +56,9 @@ bool VC_SIMD(vc_open_boughs)(viscull_view *view, uint32_t slice) {
         if (next + 2 < waiting->count)
             fetch_lead(tree, waiting->items[next + 2]);
         vc_lead children[VC_NODE_SIZE];
-        uint32_t count = open_node(view, &projector, waiting->items[next], children);
+        uint32_t count = open_node(eye, &projector, waiting->items[next], children);
         for (const vc_lead *child = children; child < children + count; child++) {
-            vc_slice *later = &view->occluders.slices[child->slice];
+            vc_slice *later = &eye->occluders.slices[child->slice];
             vc_leads *leads = child->kind == VC_BOUGH ? &later->boughs : &later->leads;
             if (!VC_APPEND(allocator, *leads, *child))
                 return false;
@@ -67,10 +67,10 @@ bool VC_SIMD(vc_open_boughs)(viscull_view *view, uint32_t slice) {
     return true;
 }
 
-VC_INLINE void search_block(const viscull_view *view, vc_visit visit, vc_candidates *found) {
-    const viscull_buffer *buffer = &view->buffer;
-    const vc_block *block = vc_block_at(&view->scene->tree, visit.index);
-    vc_sieve sieve = vc_view_sieve(view);
+VC_INLINE void search_block(const vc_eye *eye, vc_visit visit, vc_candidates *found) {
+    const viscull_buffer *buffer = &eye->buffer;
+    const vc_block *block = vc_block_at(&eye->scene->tree, visit.index);
+    vc_sieve sieve = vc_eye_sieve(eye);
     vc_projector projector = vc_projector_from(buffer, block->origin);
     uint32_t occluders = block->occluders & vc_low_bits(block->count);
 
@@ -102,9 +102,9 @@ VC_INLINE void search_block(const viscull_view *view, vc_visit visit, vc_candida
 }
 
 /* False if there is no memory. */
-VC_INLINE bool follow_lead(const viscull_view *view, const vc_projector *projector, vc_lead first,
+VC_INLINE bool follow_lead(const vc_eye *eye, const vc_projector *projector, vc_lead first,
                            vc_finds *found) {
-    const viscull_allocator *allocator = &view->scene->allocator;
+    const viscull_allocator *allocator = &eye->scene->allocator;
     if (!VC_RESERVE(allocator, found->candidates, (size_t)VC_TWIG_SIZE))
         return false;
     vc_lead stack[VC_WALK_STACK];
@@ -115,61 +115,59 @@ VC_INLINE bool follow_lead(const viscull_view *view, const vc_projector *project
             if (!VC_APPEND(allocator, found->leads, lead))
                 return false;
         } else if (lead.kind == VC_BLOCK) {
-            search_block(view, lead.visit, &found->candidates);
+            search_block(eye, lead.visit, &found->candidates);
         } else {
-            depth += open_node(view, projector, lead, stack + depth);
+            depth += open_node(eye, projector, lead, stack + depth);
         }
     }
     return true;
 }
 
-void VC_SIMD(vc_follow_leads)(const viscull_view *view, const vc_lead *leads, uint32_t count,
+void VC_SIMD(vc_follow_leads)(const vc_eye *eye, const vc_lead *leads, uint32_t count,
                               vc_finds *found) {
-    const vc_tree *tree = &view->scene->tree;
-    vc_projector projector = vc_projector_from(&view->buffer, tree->origin);
+    const vc_tree *tree = &eye->scene->tree;
+    vc_projector projector = vc_projector_from(&eye->buffer, tree->origin);
     found->leads.count = found->candidates.count = 0;
     found->out_of_memory = false;
     for (uint32_t i = 0; i < count; i++) {
         if (i + 1 < count)
             fetch_lead(tree, leads[i + 1]);
-        found->out_of_memory |= !follow_lead(view, &projector, leads[i], found);
+        found->out_of_memory |= !follow_lead(eye, &projector, leads[i], found);
     }
 }
 
 /* From a candidate to its occluder is a chain of loads that mostly miss the cache. Taking each step
  * for a whole group lets the misses overlap. */
-static void offer_group(const viscull_view *view, const vc_candidate *candidates, uint32_t count,
+static void offer_group(const vc_eye *eye, const vc_candidate *candidates, uint32_t count,
                         vc_desk *desk) {
-    const viscull_scene *scene = view->scene;
+    const viscull_scene *scene = eye->scene;
     const vc_object *objects[GROUP_SIZE];
-    const vc_lod *lods[GROUP_SIZE];
     vc_offering offerings[GROUP_SIZE];
     uint32_t showing = 0, offered = 0;
     for (const vc_candidate *c = candidates; c < candidates + count; c++) {
-        if (!vc_cells_show(&view->buffer.grid, c->rect, vc_flat_shape, &c->nearest))
+        if (!vc_cells_show(&eye->buffer.grid, c->rect, vc_flat_shape, &c->nearest))
             continue;
         objects[showing] = vc_object_at(&scene->objects, c->object);
         vc_prefetch_object(objects[showing]);
         offerings[showing++] = (vc_offering){.planes = c->planes, .key = c->object};
     }
     for (uint32_t i = 0; i < showing; i++)
-        lods[i] = scene->meshes.items[objects[i]->mesh].lods;
-    for (uint32_t i = 0; i < showing; i++)
-        vc_prefetch(lods[i]);
+        vc_prefetch(scene->meshes.items[objects[i]->mesh].lods);
     for (uint32_t i = 0; i < showing; i++) {
-        const vc_occluder *occluder = lods[i][vc_choose_lod(view, objects[i])].occluder;
-        if (!occluder || vc_is_too_small(view, objects[i]))
+        const vc_occluder *occluder = vc_occluder_of(eye, objects[i]);
+        if (!occluder)
             continue;
         for (size_t line = 0; line < 4; line++)
             vc_prefetch((const char *)occluder + 64 * line);
         offerings[offered++] =
-            (vc_offering){occluder, &objects[i]->transform, offerings[i].planes, offerings[i].key};
+            (vc_offering){occluder, &objects[i]->transform, vc_object_sections(scene, objects[i]),
+                          offerings[i].planes, offerings[i].key};
     }
-    VC_SIMD(vc_offer)(&view->buffer, desk, offerings, offered);
+    VC_SIMD(vc_offer)(&eye->buffer, desk, offerings, offered);
 }
 
-void VC_SIMD(vc_offer_candidates)(const viscull_view *view, const vc_candidate *candidates,
-                                  uint32_t count, vc_desk *desk) {
+void VC_SIMD(vc_offer_candidates)(const vc_eye *eye, const vc_candidate *candidates, uint32_t count,
+                                  vc_desk *desk) {
     for (uint32_t first = 0; first < count; first += GROUP_SIZE)
-        offer_group(view, candidates + first, VC_MIN(count - first, GROUP_SIZE), desk);
+        offer_group(eye, candidates + first, VC_MIN(count - first, GROUP_SIZE), desk);
 }

@@ -7,7 +7,7 @@ viscull_status viscull_view_create(const viscull_scene *scene, const viscull_vie
     if ((unsigned)desc->occlusion > VISCULL_OCCLUSION_RASTER ||
         (unsigned)desc->lod > VISCULL_LOD_ERROR ||
         (unsigned)desc->clusters > VISCULL_CLUSTERS_INDICES ||
-        (unsigned)desc->order > VISCULL_ORDER_FRONT_TO_BACK)
+        (unsigned)desc->order > VISCULL_ORDER_BY_MESH)
         return VISCULL_ERROR_OPTION;
     if (!(desc->lod_hysteresis >= 0 && desc->lod_hysteresis <= 1))
         return VISCULL_ERROR_LOD_SETTINGS;
@@ -23,15 +23,19 @@ viscull_status viscull_view_create(const viscull_scene *scene, const viscull_vie
                                   .simd = desc->simd,
                                   .tasks = desc->tasks,
                                   .allocator = scene->allocator};
-    viscull_status status = vc_buffer_init(&made->buffer, &buffer, scene->best_simd);
-    if (status != VISCULL_OK) {
-        vc_release(&scene->allocator, made);
-        return status;
+    for (vc_eye *eye = made->eyes; eye < made->eyes + VC_MAX_EYES; eye++) {
+        viscull_status status = vc_buffer_init(&eye->buffer, &buffer, scene->best_simd);
+        if (status != VISCULL_OK) {
+            vc_release(&scene->allocator, made);
+            return status;
+        }
+        eye->buffer.budget = desc->occluder_budget;
+        eye->view = made;
+        eye->scene = scene;
     }
-    made->buffer.budget = desc->occluder_budget;
     made->scene = scene;
     made->desc = *desc;
-    made->desc.simd = made->buffer.desc.simd;
+    made->desc.simd = made->eyes[0].buffer.desc.simd;
     *view = made;
     return VISCULL_OK;
 }
@@ -39,12 +43,17 @@ viscull_status viscull_view_create(const viscull_scene *scene, const viscull_vie
 void viscull_view_destroy(viscull_view *view) {
     if (!view)
         return;
-    viscull_allocator allocator = view->buffer.desc.allocator;
+    viscull_allocator allocator = view->eyes[0].buffer.desc.allocator;
 
-    vc_buffer_release(&view->buffer);
-    vc_occluder_pass_release(&allocator, &view->occluders);
+    for (vc_eye *eye = view->eyes; eye < view->eyes + VC_MAX_EYES; eye++) {
+        vc_buffer_release(&eye->buffer);
+        vc_occluder_pass_release(&allocator, &eye->occluders);
+    }
+    vc_tracker_release(&allocator, &view->tracker);
     vc_cluster_pass_release(&allocator, &view->clusters);
-    vc_release(&allocator, view->detail.history.items);
+    vc_release(&allocator, view->lod_history.items);
+    vc_release(&allocator, view->groups.items);
+    vc_release(&allocator, view->batches.items);
     vc_release(&allocator, view->objects.items);
     vc_release(&allocator, view->twigs.items);
     vc_release(&allocator, view->user.items);
@@ -54,7 +63,7 @@ void viscull_view_destroy(viscull_view *view) {
 }
 
 const viscull_buffer *viscull_view_buffer(const viscull_view *view) {
-    return view && view->buffer.state == VC_BUFFER_READY ? &view->buffer : NULL;
+    return view ? vc_eye_buffer(&view->eyes[0]) : NULL;
 }
 
 viscull_status viscull_result_copy(const viscull_result *result, uint32_t *user, uint8_t *lod,

@@ -2,76 +2,117 @@
 #ifndef VC_VIEW_H
 #define VC_VIEW_H
 
+#include "cull/changes.h"
 #include "cull/clusters.h"
 #include "cull/occluders.h"
 #include "cull/pacing.h"
+#include "cull/visible.h"
 #include "raster/buffer.h"
 #include "scene/scene.h"
 
-typedef struct vc_tally {
-    uint32_t kept, too_small, occluded, unbounded;
-} vc_tally;
-
-/* One task's input and output. */
-typedef struct vc_worker {
-    uint32_t first_output;
-    vc_tally tally;
-    char padding[64]; /* keeps tasks off each other's cache lines */
-} vc_worker;
-
-/* What decides sizes and LODs; see detail.h. */
+/* A camera's part in deciding sizes and LODs; see detail.h. */
 typedef struct vc_detail {
     float min_pixels, min_distance, max_distance;
     double distance_scale; /* from the bias */
     double error_limit;    /* in world units, at a depth of 1 straight ahead */
     vc_vec forward;
     double corner_cosine; /* of the widest angle between `forward` and a ray on the screen */
-
-    /* With hysteresis, for each object: its generation, above the LOD that it was last drawn at. */
-    VC_ARRAY(uint32_t) history;
 } vc_detail;
+
+/* One camera of a view, and what is drawn for it. */
+struct vc_eye {
+    const viscull_view *view;
+    const viscull_scene *scene;
+    vc_camera camera;
+    uint32_t hidden_layers;
+    vc_detail detail;
+    viscull_buffer buffer;
+    vc_occluder_pass occluders;
+};
+
+/* The sphere around a group. */
+typedef struct vc_group_sphere {
+    vc_vec center;
+    double radius; /* 0 if the group has nothing to draw */
+} vc_group_sphere;
 
 struct viscull_view {
     const viscull_scene *scene;
     viscull_view_desc desc; /* with its instruction set chosen */
     vc_pacing pacing;
+    uint32_t eye_count; /* in this frame; 0 before the first */
+    bool in_a_job;
+    bool has_result;        /* the last cull succeeded */
+    uint64_t scene_changes; /* as they were then */
 
-    vc_camera camera;
-    uint32_t hidden_layers;
-    vc_detail detail;
-    viscull_buffer buffer;
+    /* Which objects of a block may be small, cut away or stand-ins. */
+    enum {
+        VC_FILTER_NONE,
+        VC_FILTER_DETAILED,
+        VC_FILTER_ALL
+    } filter;
+    bool lods_are_foreign; /* a GPU decides on sizes and LODs, and may differ near a threshold */
 
-    vc_occluder_pass occluders;
+    /* With hysteresis, for each object: its generation, above the LOD that it was last drawn at. */
+    VC_ARRAY(uint32_t) lod_history;
+    VC_ARRAY(vc_group_sphere) groups;
+    uint64_t group_changes; /* the scene's, when `groups` was last brought up to date */
+
+    vc_looks twigs; /* those that may hold something visible */
     vc_worker workers[VC_MAX_TASKS];
-    vc_visits twigs; /* those that may hold something visible */
 
+    /* A row for each object kept. */
+    uint32_t kept;
     VC_ARRAY(uint32_t) user;
     VC_ARRAY(uint8_t) lod;
-    VC_ARRAY(vc_keyed) order;   /* depths, if the result is to be sorted */
-    VC_ARRAY(uint32_t) objects; /* indices, if clusters are to be culled */
-    vc_cluster_pass clusters;
-};
+    VC_ARRAY(uint32_t) objects; /* indices, if vc_lists_objects */
+    VC_ARRAY(vc_keyed) order;   /* if vc_is_sorted; see order.h */
 
-/* Marks a visit to what the buffer hides, made only to count it. */
-#define VC_HIDDEN 0x80000000u
+    VC_ARRAY(viscull_batch) batches;
+    vc_cluster_pass clusters;
+    vc_tracker tracker;
+    vc_eye eyes[VC_MAX_EYES];
+};
 
 static inline void vc_enter_stage(const viscull_view *view, viscull_stage stage) {
     if (view->desc.profiler.enter)
         view->desc.profiler.enter(view->desc.profiler.context, stage);
 }
 
-static inline vc_sieve vc_view_sieve(const viscull_view *view) {
-    return (vc_sieve){view->scene, &view->camera.frustum, view->hidden_layers};
+static inline vc_sieve vc_eye_sieve(const vc_eye *eye) {
+    return (vc_sieve){eye->scene, &eye->camera.frustum, eye->hidden_layers};
 }
 
-/* The second pass. It uses the buffer if that is ready. False if there is no memory. */
-bool vc_list_visible(viscull_view *view, vc_tally *tally);
+/* Null unless occluders were drawn in this frame. */
+static inline const viscull_buffer *vc_eye_buffer(const vc_eye *eye) {
+    return eye->buffer.state == VC_BUFFER_READY ? &eye->buffer : NULL;
+}
 
-/* Fills view->twigs, and counts what is hidden without a look at its twigs. */
-VC_DECLARE_KERNEL(bool, vc_find_twigs, (viscull_view *, uint32_t *occluded));
+static inline bool vc_is_sorted(const viscull_view *view) {
+    return view->desc.order != VISCULL_ORDER_ANY;
+}
 
-/* Writes the visible objects of some twigs to the view's lists, from the worker's first output. */
-VC_DECLARE_KERNEL(void, vc_list_twigs,
-                  (const viscull_view *, const vc_visit *, uint32_t count, vc_worker *));
+static inline bool vc_lists_objects(const viscull_view *view) {
+    return view->desc.clusters != VISCULL_CLUSTERS_OFF || view->desc.track_changes;
+}
+
+/* Moves some rows of the view's lists toward the start. */
+static inline void vc_move_rows(viscull_view *view, size_t to, size_t from, size_t count) {
+    if (to == from)
+        return;
+    memmove(view->user.items + to, view->user.items + from, count * sizeof *view->user.items);
+    memmove(view->lod.items + to, view->lod.items + from, count);
+    if (vc_lists_objects(view))
+        memmove(view->objects.items + to, view->objects.items + from,
+                count * sizeof *view->objects.items);
+    if (vc_is_sorted(view))
+        memmove(view->order.items + to, view->order.items + from,
+                count * sizeof *view->order.items);
+}
+
+/* For a frame that a GPU finishes. The first reads the camera into eyes[0]. The second does that,
+ * and draws the occluders that the GPU is sure to draw too, unless occlusion is off. */
+viscull_status vc_view_start(viscull_view *view, const viscull_camera *camera);
+viscull_status vc_cull_occluders(viscull_view *view, const viscull_camera *camera);
 
 #endif

@@ -59,6 +59,12 @@ VC_INLINE vc_vec vc_box_reach(const viscull_box *box, vc_vec direction) {
     return (vc_vec){parts[0], parts[1], parts[2]};
 }
 
+/* An object's own planes, in the world, with normals of length 1. */
+typedef struct vc_sections {
+    viscull_plane planes[VISCULL_MAX_SECTIONS];
+    uint32_t count;
+} vc_sections;
+
 VC_INLINE vc_vec vc_plane_normal(const viscull_plane *plane) {
     return (vc_vec){plane->normal[0], plane->normal[1], plane->normal[2]};
 }
@@ -67,14 +73,19 @@ VC_INLINE double vc_plane_distance(const viscull_plane *plane, vc_vec point) {
     return vc_dot(vc_plane_normal(plane), point) + plane->offset;
 }
 
-/* Whether a transformed box, or the ellipsoid inside it, is wholly behind a plane. */
-VC_INLINE bool vc_is_behind(const viscull_plane *plane, const vc_affine *transform,
-                            vc_bounds bounds, bool round) {
+/* How far a transformed box, or the ellipsoid inside it, reaches before a plane. */
+VC_INLINE double vc_reach_before(const viscull_plane *plane, const vc_affine *transform,
+                                 vc_bounds bounds, bool round) {
     vc_vec normal = vc_pull_normal(transform, vc_plane_normal(plane));
     vc_vec spans = {normal.x * bounds.extent.x, normal.y * bounds.extent.y,
                     normal.z * bounds.extent.z};
     double reach = round ? vc_length(spans) : vc_taxicab(spans);
-    return vc_plane_distance(plane, transform->origin) + vc_dot(normal, bounds.center) + reach < 0;
+    return vc_plane_distance(plane, transform->origin) + vc_dot(normal, bounds.center) + reach;
+}
+
+VC_INLINE bool vc_is_behind(const viscull_plane *plane, const vc_affine *transform,
+                            vc_bounds bounds, bool round) {
+    return vc_reach_before(plane, transform, bounds, round) < 0;
 }
 
 #endif

@@ -147,6 +147,35 @@ vc_affine vc_camera_to_pixels(const vc_camera *camera, double width, double heig
     return vc_compose(&stretch, &camera->to_ray);
 }
 
+/* A coordinate of ray space, as a function of the world less the eye. */
+static row ray_row(const vc_camera *camera, int axis) {
+    return (row){vc_pull_normal(&camera->to_ray, (vc_vec){axis == 0, axis == 1, axis == 2}),
+                 vc_component(camera->to_ray.origin, axis)};
+}
+
+vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t width,
+                         uint32_t height) {
+    vc_camera cropped = *camera;
+    row z = ray_row(camera, 2), w = camera->perspective ? z : (row){.offset = 1}, across[2];
+    viscull_plane *sides = cropped.frustum.planes;
+    for (int axis = 0; axis < 2; axis++) {
+        double scale = 1 / (window.max[axis] - window.min[axis]);
+        across[axis] = mix(ray_row(camera, axis), scale, w, -window.min[axis] * scale);
+        find_plane(across[axis], camera->eye, sides++);
+        find_plane(mix(w, 1, across[axis], -1), camera->eye, sides++);
+    }
+    cropped.to_ray = vc_from_rows(across[0].slope, across[1].slope, z.slope,
+                                  (vc_vec){across[0].offset, across[1].offset, z.offset});
+    cropped.width = width;
+    cropped.height = height;
+    return cropped;
+}
+
+viscull_frustum vc_camera_widen(const vc_camera *camera, double pixels) {
+    double x = pixels / camera->width, y = pixels / camera->height;
+    return vc_camera_crop(camera, (vc_window){{-x, -y}, {1 + x, 1 + y}}, 1, 1).frustum;
+}
+
 /* The distance on the screen between a sphere's two tangent planes through the eye. They are the
  * roots s of |(across - s forward) . center| = radius |across - s forward|. */
 static double tangent_span(vc_vec across, vc_vec forward, vc_vec center, double radius) {

@@ -53,6 +53,18 @@ static inline double vc_camera_range(const vc_camera *camera) {
 /* `to_ray` for a screen that runs from 0 to `width` and `height`. */
 vc_affine vc_camera_to_pixels(const vc_camera *camera, double width, double height);
 
+/* Part of the screen, which runs from 0 to 1. */
+typedef struct vc_window {
+    double min[2], max[2];
+} vc_window;
+
+/* The camera that shows a window, in so many pixels. The window may be larger than the screen. */
+vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t width,
+                         uint32_t height);
+
+/* The frustum, with its sides moved out by so many pixels. */
+viscull_frustum vc_camera_widen(const vc_camera *camera, double pixels);
+
 /* The longer side, in pixels, of the rectangle around a sphere's picture. Infinite if the sphere
  * reaches behind the eye. */
 double vc_camera_sphere_pixels(const vc_camera *camera, vc_vec center, double radius);

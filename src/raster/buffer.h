@@ -27,7 +27,11 @@ typedef struct vc_placement {
     uint32_t key; /* the same in every frame, for the idlers */
     const vc_occluder *occluder;
     const vc_affine *transform;
+    const vc_sections *sections; /* its own, or null */
 } vc_placement;
+
+/* An occluder's own sections are numbered after the camera's planes, up to this many in all. */
+#define VC_MAX_CUTS 16
 
 /* A patch in a frame. */
 typedef struct vc_polygon {
@@ -80,6 +84,7 @@ typedef struct vc_desk {
 typedef struct vc_instance {
     const vc_occluder *occluder;
     vc_affine transform;
+    const vc_sections *sections;
 } vc_instance;
 
 typedef enum vc_buffer_state {
@@ -124,6 +129,14 @@ static inline uint32_t vc_slice_of(uint32_t key, uint32_t first) {
     return VC_MAX(key / VC_SLICE_KEYS, first);
 }
 
+static inline const viscull_plane *
+vc_placement_plane(const viscull_buffer *buffer, const vc_placement *placement, uint32_t index) {
+    const viscull_frustum *frustum = &buffer->camera.frustum;
+    return index < frustum->plane_count
+               ? &frustum->planes[index]
+               : &placement->sections->planes[index - frustum->plane_count];
+}
+
 static inline bool vc_buffer_is_spent(const viscull_buffer *buffer) {
     return buffer->budget && buffer->patches_drawn == buffer->budget;
 }
@@ -150,13 +163,17 @@ bool vc_buffer_collect(viscull_buffer *buffer, uint32_t task_count, uint32_t fir
 /* Draws a slice, and brings the pyramid up to date. False if there is no memory. */
 bool vc_buffer_draw_slice(viscull_buffer *buffer, uint32_t slice);
 
+/* A whole frame of one occluder, in the camera's own pixels. False if there is no memory. */
+bool vc_buffer_draw_alone(viscull_buffer *buffer, const vc_camera *camera, vc_instance instance);
+
 VC_DECLARE_KERNEL(void, vc_clear_rows, (viscull_buffer *, vc_range zone_rows));
 
 typedef struct vc_offering {
     const vc_occluder *occluder;
-    const vc_affine *transform; /* must stay where it is until the frame is drawn */
-    uint32_t planes;            /* of the frustum, that it may cross */
-    uint32_t key;               /* tells it from the others, from frame to frame */
+    const vc_affine *transform;  /* must stay where it is until the frame is drawn */
+    const vc_sections *sections; /* and so must these, its own; or null */
+    uint32_t planes;             /* of the frustum, that it may cross */
+    uint32_t key;                /* tells it from the others, from frame to frame */
 } vc_offering;
 
 /* Picks the patches of some occluders that are worth drawing. */

@@ -119,7 +119,7 @@ uint32_t vc_clip(const viscull_buffer *buffer, const vc_polygon *polygon,
     clip_to_guard_band(&l, buffer, placement);
     for (uint32_t cuts = polygon->cuts; cuts && l.count;) {
         uint32_t index = vc_take_bit(&cuts);
-        const viscull_plane *plane = &buffer->camera.frustum.planes[index];
+        const viscull_plane *plane = vc_placement_plane(buffer, placement, index);
         half_space keep = {vc_pull_normal(placement->transform, vc_plane_normal(plane)),
                            vc_plane_distance(plane, vc_map_point(placement->transform, anchor))};
         if (index == VC_NEAR_PLANE && polygon->near_plane_is_plain)

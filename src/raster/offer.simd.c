@@ -10,8 +10,9 @@ typedef struct vc_sight {
     float from_ray[3][4]; /* the transpose of the inverse: it carries normals into ray space */
     float ray_origin[3];
     float ray_size[3]; /* bounds what is summed to find a ray, and so its rounding */
-    float planes[VC_MAX_PLANES][4];
+    float planes[VC_MAX_CUTS][4];
     uint32_t crossed; /* the planes that the occluder crosses */
+    uint32_t cutting; /* the near plane and the sections, its own included */
     float least_size; /* of a patch worth drawing, at a depth of 1 */
     float front;      /* its least depth */
     bool mirrored, holds_ray_starts;
@@ -30,7 +31,7 @@ static bool boxes_meet(vc_bounds a, vc_bounds b) {
     return !(gap.x > 0 || gap.y > 0 || gap.z > 0);
 }
 
-static void pull_planes(sight *s, const vc_camera *camera, const vc_affine *transform,
+static void pull_planes(sight *s, const viscull_buffer *buffer, const vc_affine *transform,
                         vc_bounds bounds, uint32_t planes) {
     vc_vec anchor = vc_widen(s->placement.anchor), center = vc_sub(bounds.center, anchor);
     vc_vec anchor_in_world = vc_map_point(transform, anchor);
@@ -39,7 +40,7 @@ static void pull_planes(sight *s, const vc_camera *camera, const vc_affine *tran
     s->crossed = 0;
     while (planes) {
         uint32_t index = vc_take_bit(&planes);
-        const viscull_plane *plane = &camera->frustum.planes[index];
+        const viscull_plane *plane = vc_placement_plane(buffer, &s->placement, index);
         vc_vec normal = vc_pull_normal(transform, vc_plane_normal(plane));
         double offset = vc_plane_distance(plane, anchor_in_world);
         vc_narrow(normal, s->planes[index]);
@@ -86,11 +87,17 @@ static void take_stance(sight *s, stance *at, const viscull_buffer *buffer,
                    (vc_vec){buffer->grid.width, buffer->grid.height, 1});
 }
 
+static uint32_t own_planes(const viscull_buffer *buffer, const vc_offering *offering) {
+    const vc_sections *own = offering->sections;
+    return own ? vc_low_bits(own->count) << buffer->camera.frustum.plane_count : 0;
+}
+
 static void look_at(sight *s, const stance *at, const viscull_buffer *buffer,
                     const vc_offering *offering) {
     s->placement.key = vc_hash(offering->key, offering->occluder->patch_count);
     s->placement.occluder = offering->occluder;
     s->placement.transform = offering->transform;
+    s->placement.sections = offering->sections;
     vc_bounds bounds = vc_occluder_bounds(offering->occluder),
               in_ray = vc_map_bounds(&at->to_ray, bounds);
     s->front = (float)(in_ray.center.z - in_ray.extent.z);
@@ -101,8 +108,8 @@ static void look_at(sight *s, const stance *at, const viscull_buffer *buffer,
         vc_vec middle = {screen.x / 2, screen.y / 2, in_ray.center.z};
         set_anchor(s, at, vc_map_point(&at->from_ray, middle), screen);
     }
-    pull_planes(s, &buffer->camera, offering->transform, bounds,
-                offering->planes | buffer->camera.cutting_planes);
+    s->cutting = buffer->camera.cutting_planes | own_planes(buffer, offering);
+    pull_planes(s, buffer, offering->transform, bounds, offering->planes | s->cutting);
     s->holds_ray_starts = s->crossed >> VC_NEAR_PLANE & 1 &&
                           boxes_meet(vc_map_bounds(&at->from_ray, buffer->near_window), bounds);
 }
@@ -143,11 +150,9 @@ VC_INLINE patch8 load_patches(const sight *s, bool perspective, box8 box, const 
 }
 
 /* The lanes that are drawn from the side that the eye is on. */
-VC_INLINE uint32_t facing_lanes(const viscull_buffer *buffer, const sight *s, const patch8 *p,
-                                i8 ends) {
+VC_INLINE uint32_t facing_lanes(const sight *s, const patch8 *p, i8 ends) {
     i8 sidedness = i8_shift_right(ends, VC_SIDEDNESS_SHIFT);
-    bool cut_open =
-        s->holds_ray_starts || s->crossed & buffer->camera.cutting_planes & ~(1u << VC_NEAR_PLANE);
+    bool cut_open = s->holds_ray_starts || s->crossed & s->cutting & ~(1u << VC_NEAR_PLANE);
     i8 back_shows = i8_or(i8_equal(sidedness, i8_all(VC_TWO_SIDED)),
                           i8_equal(sidedness, i8_all(cut_open ? VC_SOLID : VC_TWO_SIDED)));
     return i8_signs(
@@ -204,7 +209,7 @@ VC_INLINE uint32_t choose(const viscull_buffer *buffer, const sight *s, uint32_t
     lanes &= load_boxes(buffer, s, fields + VC_PATCH_BOX * stride, stride, &box);
     patch8 p = load_patches(s, perspective, box, fields, stride);
     i8 cuts;
-    lanes &= facing_lanes(buffer, s, &p, i8_load(fields + VC_PATCH_END * stride));
+    lanes &= facing_lanes(s, &p, i8_load(fields + VC_PATCH_END * stride));
     if (!lanes)
         return 0;
     lanes &= ~outside_lanes(s, box, &cuts);
@@ -219,7 +224,7 @@ VC_INLINE uint32_t choose(const viscull_buffer *buffer, const sight *s, uint32_t
     f8_store(out->plane[2], plane.z);
     f8 back = f8_mad(f8_abs(print.back), f8_all(VC_EPSILON), print.back);
     f8_store(out->farthest, vc_nearness(buffer, back));
-    i8_store(out->cuts, i8_and(cuts, i8_all((int32_t)buffer->camera.cutting_planes)));
+    i8_store(out->cuts, i8_and(cuts, i8_all((int32_t)s->cutting)));
     i8_store(out->key, vc_depth_keys(buffer, print.front));
     i8_store(out->top, f8_truncate(f8_mul(print.top, f8_all(1.0f / VC_ZONE))));
     i8_store(out->bottom, f8_truncate(f8_mul(print.bottom, f8_all(1.0f / VC_ZONE))));
@@ -329,7 +334,7 @@ void VC_SIMD(vc_offer)(const viscull_buffer *buffer, vc_desk *desk, const vc_off
         /* The fixed parts of a level often all have one transform. */
         if (o == offerings || !is_same(o->transform, o[-1].transform))
             take_stance(&s, &at, buffer, o->transform);
-        if (!at.usable)
+        if (!at.usable || own_planes(buffer, o) >> VC_MAX_CUTS)
             continue;
         look_at(&s, &at, buffer, o);
         bool ok = o->occluder->piece_count ? offer_pieces(buffer, desk, &s)

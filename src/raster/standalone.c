@@ -53,11 +53,9 @@ static viscull_status draw(viscull_buffer *buffer, const viscull_occluder *occlu
     if (!occluder->patches || !vc_affine_is_usable(&transform) ||
         !vc_bounds_are_usable(vc_map_bounds(&transform, vc_occluder_bounds(occluder->patches))))
         return VISCULL_OK;
-    if (!VC_RESERVE(&buffer->desc.allocator, buffer->instances, 1))
-        return VISCULL_ERROR_MEMORY;
-    buffer->instances.items[buffer->instances.count++] =
-        (vc_instance){occluder->patches, transform};
-    return VISCULL_OK;
+    vc_instance instance = {occluder->patches, transform, NULL};
+    return VC_APPEND(&buffer->desc.allocator, buffer->instances, instance) ? VISCULL_OK
+                                                                           : VISCULL_ERROR_MEMORY;
 }
 
 viscull_status viscull_buffer_draw(viscull_buffer *buffer, const viscull_occluder *occluder,
@@ -92,7 +90,7 @@ static void offer_instances(void *data, uint32_t task) {
     vc_range range = vc_task_range(buffer->instances.count, task, offer_task_count(buffer));
     for (uint32_t i = range.begin; i < range.end; i++) {
         const vc_instance *instance = &buffer->instances.items[i];
-        vc_offering offering = {instance->occluder, &instance->transform,
+        vc_offering offering = {instance->occluder, &instance->transform, instance->sections,
                                 vc_low_bits(buffer->camera.frustum.plane_count), i};
         VC_KERNEL(buffer->desc.simd, vc_offer)(buffer, &buffer->desks[task], &offering, 1);
     }
@@ -112,6 +110,16 @@ viscull_status viscull_buffer_end(viscull_buffer *buffer) {
         ok = vc_buffer_draw_slice(buffer, slice);
     buffer->state = ok ? VC_BUFFER_READY : VC_BUFFER_IDLE;
     return ok ? VISCULL_OK : VISCULL_ERROR_MEMORY;
+}
+
+bool vc_buffer_draw_alone(viscull_buffer *buffer, const vc_camera *camera, vc_instance instance) {
+    viscull_camera viewport = {.width = (uint32_t)camera->width,
+                               .height = (uint32_t)camera->height};
+    vc_buffer_set_camera(buffer, camera, &viewport);
+    buffer->instances.count = 0;
+    buffer->state = VC_BUFFER_BEGUN;
+    return VC_APPEND(&buffer->desc.allocator, buffer->instances, instance) &&
+           viscull_buffer_end(buffer) == VISCULL_OK;
 }
 
 static bool is_ready(const viscull_buffer *buffer) {

@@ -109,6 +109,10 @@ VC_INLINE vc_bounds vc_object_local_bounds(const vc_object *object) {
     return (vc_bounds){vc_widen(object->center), vc_widen(object->extent)};
 }
 
+VC_INLINE vc_vec vc_object_center(const vc_object *object) {
+    return vc_map_point(&object->transform, vc_widen(object->center));
+}
+
 VC_INLINE vc_bounds vc_object_world_bounds(const vc_object *object) {
     return vc_map_bounds(&object->transform, vc_object_local_bounds(object));
 }

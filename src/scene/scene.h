@@ -14,12 +14,6 @@ typedef struct vc_mesh {
     uint32_t generation;            /* odd while it is in use */
 } vc_mesh;
 
-/* Planes in the world, with normals of length 1. */
-typedef struct vc_sections {
-    viscull_plane planes[VISCULL_MAX_SECTIONS];
-    uint32_t count;
-} vc_sections;
-
 struct viscull_scene {
     viscull_allocator allocator;
     viscull_simd best_simd;
