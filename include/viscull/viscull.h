@@ -450,8 +450,7 @@ typedef struct viscull_object_desc {
     uint32_t user;   /* what results call this object */
     uint32_t layers; /* a mask; 0 means 1 */
 
-    uint32_t flags;      /* of viscull_object_flag */
-    bool never_occludes; /* the same as VISCULL_DEFORMS */
+    uint32_t flags; /* of viscull_object_flag */
     viscull_padding padding;
 
     /* The camera's `min_pixels` drops an object of a group only if the whole group is that small

@@ -8,7 +8,7 @@ static viscull_status open_eye(vc_eye *eye, const viscull_camera *camera) {
         return status;
     eye->hidden_layers = camera->hidden_layers;
     vc_buffer_set_camera(&eye->buffer, &eye->camera, camera);
-    return vc_read_detail(eye, camera);
+    return vc_read_detail(&eye->detail, &eye->camera, camera);
 }
 
 /* `right` may be null. */
@@ -126,13 +126,10 @@ viscull_status viscull_cull_stereo(viscull_view *view, const viscull_camera *lef
     return right ? cull(view, left, right, result) : VISCULL_ERROR_NULL;
 }
 
-viscull_status vc_view_start(viscull_view *view, const viscull_camera *camera) {
+viscull_status vc_cull_occluders(viscull_view *view, const viscull_camera *left,
+                                 const viscull_camera *right) {
     view->lods_are_foreign = true;
-    return start(view, camera, NULL);
-}
-
-viscull_status vc_cull_occluders(viscull_view *view, const viscull_camera *camera) {
-    viscull_status status = vc_view_start(view, camera);
+    viscull_status status = start(view, left, right);
     if (status != VISCULL_OK)
         return status;
     bool has_room = vc_prepare_detail(view) && (!wants_occlusion(view) || draw_occluders(view));

@@ -36,22 +36,22 @@ static double corner_cosine(const vc_camera *camera) {
     return 1 / longest;
 }
 
-viscull_status vc_read_detail(vc_eye *eye, const viscull_camera *camera) {
+viscull_status vc_read_detail(vc_detail *detail, const vc_camera *reduced,
+                              const viscull_camera *camera) {
     if (!vc_distances_are_valid(camera->min_distance, camera->max_distance))
         return VISCULL_ERROR_DISTANCES;
     if (!(camera->lod_error >= 0 && camera->lod_error <= VISCULL_MAX_VIEWPORT &&
           fabsf(camera->lod_bias) <= MOST_BIAS))
         return VISCULL_ERROR_LOD_SETTINGS;
 
-    vc_detail *detail = &eye->detail;
     detail->min_pixels = camera->min_pixels;
     detail->min_distance = camera->min_distance;
     detail->max_distance = camera->max_distance;
     detail->distance_scale = exp2f(camera->lod_bias);
-    detail->forward = vc_pull_normal(&eye->camera.to_ray, (vc_vec){0, 0, 1});
-    detail->corner_cosine = corner_cosine(&eye->camera);
+    detail->forward = vc_pull_normal(&reduced->to_ray, (vc_vec){0, 0, 1});
+    detail->corner_cosine = corner_cosine(reduced);
     detail->error_limit = camera->lod_error * detail->distance_scale /
-                          greatest_focal_length(&eye->camera, detail->forward);
+                          greatest_focal_length(reduced, detail->forward);
     return VISCULL_OK;
 }
 

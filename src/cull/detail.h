@@ -6,8 +6,9 @@
 
 #include "cull/view.h"
 
-/* Reads a camera's settings, once the eye has the camera itself. */
-viscull_status vc_read_detail(vc_eye *eye, const viscull_camera *camera);
+/* `reduced` is the same camera. */
+viscull_status vc_read_detail(vc_detail *detail, const vc_camera *reduced,
+                              const viscull_camera *camera);
 
 /* Readies a frame whose eyes have been read. False if there is no memory. */
 bool vc_prepare_detail(viscull_view *view);

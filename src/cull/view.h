@@ -110,9 +110,9 @@ static inline void vc_move_rows(viscull_view *view, size_t to, size_t from, size
                 count * sizeof *view->order.items);
 }
 
-/* For a frame that a GPU finishes. The first reads the camera into eyes[0]. The second does that,
- * and draws the occluders that the GPU is sure to draw too, unless occlusion is off. */
-viscull_status vc_view_start(viscull_view *view, const viscull_camera *camera);
-viscull_status vc_cull_occluders(viscull_view *view, const viscull_camera *camera);
+/* For a frame that a GPU finishes: reads the cameras, and draws the occluders that the GPU is sure
+ * to draw too, unless occlusion is off. `right` may be null. */
+viscull_status vc_cull_occluders(viscull_view *view, const viscull_camera *left,
+                                 const viscull_camera *right);
 
 #endif

@@ -63,6 +63,7 @@ VC_INLINE vc_vec vc_box_reach(const viscull_box *box, vc_vec direction) {
 typedef struct vc_sections {
     viscull_plane planes[VISCULL_MAX_SECTIONS];
     uint32_t count;
+    uint64_t stamp; /* the scene's `changes` when they were set */
 } vc_sections;
 
 VC_INLINE vc_vec vc_plane_normal(const viscull_plane *plane) {

@@ -58,8 +58,8 @@ viscull_status viscull_scene_set_sections(viscull_scene *scene, uint32_t section
         return VISCULL_ERROR_SECTIONS;
     if (!VC_EXTEND(&scene->allocator, scene->section_sets, section_set))
         return VISCULL_ERROR_MEMORY;
+    sections.stamp = ++scene->changes;
     scene->section_sets.items[section_set - 1] = sections;
-    scene->changes++;
     return VISCULL_OK;
 }
 

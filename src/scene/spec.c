@@ -89,7 +89,7 @@ void vc_finish_spec(const viscull_scene *scene, vc_spec *spec) {
 vc_spec vc_read_spec(const viscull_scene *scene, const viscull_object_desc *desc) {
     vc_spec spec = {.object = {.transform = vc_read_affine(desc->transform, desc->transform64),
                                .mesh = desc->mesh.generation ? desc->mesh.index : VC_NONE,
-                               .flags = desc->flags | (desc->never_occludes ? VISCULL_DEFORMS : 0)},
+                               .flags = desc->flags},
                     .traits = vc_traits_of(desc),
                     .user = desc->user,
                     .layers = desc->layers};
