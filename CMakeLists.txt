@@ -3,6 +3,7 @@ project(viscull VERSION 0.1.0 LANGUAGES C)
 
 option(VISCULL_BUILD_TOOL "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(VISCULL_BUILD_PREPARE "Build viscull::prepare, which needs meshoptimizer, without the tool" OFF)
+option(VISCULL_BUILD_VULKAN "Build viscull::vulkan, which needs its headers, without the tool" OFF)
 option(VISCULL_BUILD_TESTS
     "Build the tests and examples; without the tool, only those that need libc alone"
     ${VISCULL_BUILD_TOOL})
@@ -19,12 +20,29 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla)
 
+# For the folders shaders/ and generated/ in the current one: the target `shaders` translates the
+# first into the second, and a test fails if that would change anything.
+function(viscull_add_shaders name)
+    set(generate ${CMAKE_COMMAND} -DSOURCES=${CMAKE_CURRENT_SOURCE_DIR}/shaders
+                 -DOUTPUT=${CMAKE_CURRENT_SOURCE_DIR}/generated)
+    set(script -P ${PROJECT_SOURCE_DIR}/src/gpu/shaders/generate.cmake)
+    if(VISCULL_BUILD_TESTS)
+        add_custom_target(${name}_shaders COMMAND ${generate} ${script})
+        add_dependencies(shaders ${name}_shaders)
+        add_test(NAME ${name}_shaders_are_fresh COMMAND ${generate} -DCHECK=ON ${script})
+    endif()
+endfunction()
+
 add_subdirectory(src)
+if(VISCULL_BUILD_TESTS)
+    enable_testing()
+    add_custom_target(shaders)
+    add_dependencies(shaders viscull_shaders)
+endif()
 if(VISCULL_BUILD_TOOL OR VISCULL_BUILD_TESTS)
     add_subdirectory(tool)
 endif()
 if(VISCULL_BUILD_TESTS)
-    enable_testing()
     add_subdirectory(tests)
     add_subdirectory(examples)
 endif()

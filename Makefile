@@ -6,20 +6,25 @@ CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 
 TOOL_PACKAGES = gcc g++ libc6-dev cmake pkgconf libcjson-dev libglib2.0-dev libpng-dev \
-	libassimp-dev libdraco-dev libmeshoptimizer-dev
-TEST_PACKAGES = $(TOOL_PACKAGES) libcmocka-dev libepoxy-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+	libassimp-dev libdraco-dev libmeshoptimizer-dev libepoxy-dev libvulkan-dev
+SHADER_PACKAGES = glslang-tools spirv-tools spirv-cross
+# Debian's SwiftShader, the second Vulkan driver, comes with Chromium.
+DRIVER_PACKAGES = libegl-dev libegl-mesa0 libgl1 libgles-dev libgl1-mesa-dri mesa-vulkan-drivers \
+	vulkan-validationlayers chromium
+TEST_PACKAGES = $(TOOL_PACKAGES) $(SHADER_PACKAGES) $(DRIVER_PACKAGES) libcmocka-dev nodejs npm
 BENCH_PACKAGES = $(TOOL_PACKAGES) libembree-dev libcglm-dev libbullet-dev
 FORMAT_PACKAGES = clang-format
 LINT_PACKAGES = $(TEST_PACKAGES) $(BENCH_PACKAGES) $(FORMAT_PACKAGES) clang-tidy shellcheck
 
-C_FILES = $(shell find bench examples include src tests tool -name '*.[ch]' -o -name '*.cpp')
+C_FILES = $(shell find bench examples include src tests tool -name node_modules -prune \
+	-o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 SCRIPTS = $(shell grep -rlE '^.!/.*(ba)?sh$$' .ci bench tests)
 
 NEED = .ci/need-packages
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test bench lint format shaders clean
 .NOTPARALLEL:
 
 all:
@@ -47,6 +52,12 @@ lint:
 	shellcheck $(SCRIPTS)
 	$(CONFIGURE) -DVISCULL_BUILD_TESTS=ON -DVISCULL_BUILD_BENCH=ON
 	.ci/tidy $(BUILD) $(JOBS)
+
+# The shaders' translations are committed, so only those who change a shader need these tools.
+shaders:
+	@$(NEED) $(TEST_PACKAGES)
+	$(CONFIGURE) -DVISCULL_BUILD_TESTS=ON
+	$(COMPILE) --target shaders
 
 format:
 	@$(NEED) $(FORMAT_PACKAGES)

@@ -1,0 +1,10 @@
+if(NOT VISCULL_BUILD_VULKAN AND NOT VISCULL_BUILD_TOOL)
+    return()
+endif()
+find_package(Vulkan REQUIRED)
+
+add_library(viscull_vulkan create.c record.c resources.c)
+add_library(viscull::vulkan ALIAS viscull_vulkan)
+target_include_directories(viscull_vulkan PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(viscull_vulkan PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(viscull_vulkan PUBLIC viscull_gpu Vulkan::Headers)
