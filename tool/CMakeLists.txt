@@ -25,6 +25,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_json REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 pkg_check_modules(tool_glib REQUIRED IMPORTED_TARGET GLOBAL glib-2.0)
 
+add_subdirectory(gpu)
+
 # The whole tool, `main` included, so that a test can link it with a broken library.
 add_library(tool_commands OBJECT
     audit.c console.c csv.c job.c json.c main.c options.c output.c refine.c scope.c snapshot.c

@@ -89,6 +89,7 @@ bool stage_each_mesh(const model *scene, const viscull_tasks *tasks, mesh_task *
 
 /* What the objects of one mesh have in common. */
 typedef struct staged_mesh {
+    const mesh_place *place; /* null without a GPU */
     viscull_mesh_data *data; /* until the scene takes it */
     viscull_box box;
     viscull_sphere sphere;
@@ -96,8 +97,20 @@ typedef struct staged_mesh {
 } staged_mesh;
 
 static viscull_status make_data(void *context, uint32_t index, const viscull_mesh_desc *desc) {
-    staged_mesh *meshes = context;
-    return viscull_mesh_data_create(NULL, desc, &meshes[index].data);
+    staged_mesh *mesh = (staged_mesh *)context + index;
+    if (!mesh->place)
+        return viscull_mesh_data_create(NULL, desc, &mesh->data);
+    viscull_part *parts = duplicate(desc->parts, desc->part_count, sizeof *parts);
+    for (uint32_t i = 0; i < desc->part_count; i++)
+        parts[i].bucket = mesh->place->buckets[i];
+    viscull_mesh_desc placed = *desc;
+    placed.parts = parts;
+    placed.keep_indices = true;
+    placed.base_vertex = mesh->place->base_vertex;
+    placed.base_index = mesh->place->base_index;
+    viscull_status status = viscull_mesh_data_create(NULL, &placed, &mesh->data);
+    free(parts);
+    return status;
 }
 
 /* The model's bounds cover points and lines, which the library never sees. */
@@ -142,10 +155,12 @@ static bool add_objects(stage *staged, const model *scene, const staged_mesh *me
     return stage_check(status, why);
 }
 
-bool stage_create_with(stage *staged, const model *scene, const viscull_tasks *tasks,
-                       failure *why) {
+bool stage_create_placed(stage *staged, const model *scene, const mesh_place *places,
+                         const viscull_tasks *tasks, failure *why) {
     *staged = (stage){.objects = allocate(scene->object_count, sizeof *staged->objects)};
     staged_mesh *meshes = allocate(scene->mesh_count, sizeof *meshes);
+    for (uint32_t i = 0; places && i < scene->mesh_count; i++)
+        meshes[i].place = &places[i];
     bool ok = stage_check(viscull_scene_create(&(viscull_scene_desc){0}, &staged->scene), why) &&
               stage_each_mesh(scene, tasks, make_data, meshes, why);
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
@@ -157,6 +172,11 @@ bool stage_create_with(stage *staged, const model *scene, const viscull_tasks *t
     if (!ok)
         stage_destroy(staged);
     return ok;
+}
+
+bool stage_create_with(stage *staged, const model *scene, const viscull_tasks *tasks,
+                       failure *why) {
+    return stage_create_placed(staged, scene, NULL, tasks, why);
 }
 
 bool stage_create(stage *staged, const model *scene, failure *why) {

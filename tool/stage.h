@@ -29,6 +29,16 @@ bool stage_each_mesh(const model *scene, const viscull_tasks *tasks, mesh_task *
 bool stage_create(stage *staged, const model *scene, failure *why);
 bool stage_create_with(stage *staged, const model *scene, const viscull_tasks *tasks, failure *why);
 
+/* Where a mesh is in a GPU's buffers, and the bucket of each of its parts. */
+typedef struct mesh_place {
+    uint32_t base_vertex, base_index;
+    const uint32_t *buckets;
+} mesh_place;
+
+/* For a GPU. There is a place for each mesh. */
+bool stage_create_placed(stage *staged, const model *scene, const mesh_place *places,
+                         const viscull_tasks *tasks, failure *why);
+
 /* Passes on what model_animate moved. */
 bool stage_follow_movers(stage *staged, const model *scene, failure *why);
 

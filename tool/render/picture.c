@@ -14,7 +14,6 @@ static const vec4 orange = {0.95, 0.28, 0.02, 1};
 static const vec4 red = {0.85, 0.04, 0.03, 1};
 
 #define CULLED_ALPHA 0.55 /* how strongly culled objects show through the rest */
-#define GHOST_ALPHA 0.15
 
 #define TURN 6.283185307179586
 
@@ -59,6 +58,10 @@ static uint32_t *list_culled(const picture_desc *desc, uint32_t *count) {
 
 /* ---- Surfaces ------------------------------------------------------------------------------- */
 
+vec4 picture_lod_color(uint8_t lod) {
+    return lod_colors[lod % (sizeof lod_colors / sizeof *lod_colors)];
+}
+
 static vec4 cluster_color(const painter *paint, uint32_t first_index) {
     uint32_t cluster =
         paint->mesh->cluster_count ? model_find_cluster(paint->mesh, first_index) : 0;
@@ -72,7 +75,7 @@ static vec4 base_color(const painter *paint, const span *run) {
     const model_part *part = run->part;
     switch (paint->desc->kind) {
     case PICTURE_LOD:
-        return lod_colors[paint->drawn.lod % (sizeof lod_colors / sizeof *lod_colors)];
+        return picture_lod_color(paint->drawn.lod);
     case PICTURE_CLUSTERS:
         return cluster_color(paint, run->first_index);
     case PICTURE_CULLED:
@@ -98,11 +101,6 @@ static void add_glass(layers *sum, vec4 color, double alpha) {
     sum->transmitted *= 1 - alpha;
 }
 
-/* Leaves are see-through by their textures, which are not loaded, so no glass is wholly solid. */
-static double glass_alpha(const model_part *part) {
-    return clamped(part->color[3], 0.05, 0.85);
-}
-
 static void paint_span(void *context, const span *run) {
     painter *paint = context;
     bool is_ghost = paint->desc->scene->objects[paint->object].presence == PRESENCE_GHOST;
@@ -116,9 +114,9 @@ static void paint_span(void *context, const span *run) {
         vec4 color = {base.x * light.x, base.y * light.y, base.z * light.z, 1};
         layers *sum = &paint->samples[run->row + x];
         if (is_ghost)
-            add_glass(sum, color, GHOST_ALPHA);
+            add_glass(sum, color, PICTURE_GHOST_ALPHA);
         else if (!run->part->opaque)
-            add_glass(sum, color, glass_alpha(run->part));
+            add_glass(sum, color, picture_glass_alpha(run->part->color[3]));
         else if (shows_through)
             add_glass(sum, color, CULLED_ALPHA);
         else

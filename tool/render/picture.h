@@ -2,6 +2,7 @@
 #ifndef TOOL_RENDER_PICTURE_H
 #define TOOL_RENDER_PICTURE_H
 
+#include "algebra.h"
 #include "shot.h"
 
 typedef enum picture_kind {
@@ -26,6 +27,15 @@ typedef struct picture {
     uint8_t *pixels;
     uint32_t width, height;
 } picture;
+
+#define PICTURE_GHOST_ALPHA 0.15
+
+/* Leaves are see-through by their textures, which are not loaded, so no glass is wholly solid. */
+static inline double picture_glass_alpha(double alpha) {
+    return clamped(alpha, 0.05, 0.85);
+}
+
+vec4 picture_lod_color(uint8_t lod);
 
 picture picture_draw(const picture_desc *desc);
 void picture_free(picture *image);

@@ -1,0 +1,72 @@
+/* What each API implements of gfx.h. Each has its own definitions of the opaque types, and its
+ * device begins with a `gfx`. */
+#ifndef TOOL_GPU_DRIVER_H
+#define TOOL_GPU_DRIVER_H
+
+#include "gfx.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* None but `close` and those that destroy is called once the device has failed. */
+typedef struct gfx_driver {
+    void (*close)(gfx *device);
+    void (*finish)(gfx *device); /* fills in the marks' times */
+    void (*mark)(gfx *device, uint32_t index);
+
+    gfx_buffer *(*buffer_create)(gfx *device, size_t size);
+    void (*buffer_write)(gfx *device, gfx_buffer *buffer, const void *bytes, size_t size);
+    void (*buffer_destroy)(gfx *device, gfx_buffer *buffer);
+
+    gfx_image *(*image_create)(gfx *device, const gfx_image_desc *desc);
+    void (*image_write)(gfx *device, gfx_image *image, uint32_t first_row, uint32_t row_count,
+                        const uint32_t *texels);
+    void (*image_read)(gfx *device, gfx_image *image, void *pixels); /* by the next finish */
+    void (*image_destroy)(gfx *device, gfx_image *image);
+
+    gfx_target *(*target_create)(gfx *device, const gfx_target_desc *desc);
+    void (*target_destroy)(gfx *device, gfx_target *target);
+    gfx_pipeline *(*pipeline_create)(gfx *device, const gfx_pipeline_desc *desc);
+    void (*pipeline_destroy)(gfx *device, gfx_pipeline *pipeline);
+
+    void (*begin_pass)(gfx *device, const gfx_pass *pass);
+    void (*end_pass)(gfx *device);
+    void (*bind)(gfx *device, const gfx_bindings *bindings);
+    void (*bind_attribute)(gfx *device, uint32_t location, gfx_place first);
+    void (*bind_indices)(gfx *device, gfx_buffer *indices);
+    void (*draw_indexed)(gfx *device, uint32_t first_index, uint32_t index_count,
+                         uint32_t instances);
+    void (*draw_triangle)(gfx *device);
+
+    viscull_status (*create_culler)(gfx *device, viscull_scene *scene, const viscull_gpu_desc *desc,
+                                    viscull_gpu **gpu, const char **missing);
+    uint64_t (*image_handle)(const gfx_image *image);
+} gfx_driver;
+
+struct gfx {
+    const gfx_driver *driver;
+    gfx_info info;
+    void *commands;
+
+    bool failed;
+    failure why;
+
+    gfx_lap marks[GFX_MOST_LAPS]; /* `ms` is the time of the mark itself */
+    uint32_t mark_count, finished_mark_count;
+};
+
+/* Only the first failure is kept. Returns false. */
+bool gfx_fail(gfx *device, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Each returns a device that can be closed, even if it has failed. */
+gfx *gfx_open_vulkan(const gfx_desc *desc);
+gfx *gfx_open_gl(const gfx_desc *desc);
+
+static inline bool gfx_is_depth(gfx_format format) {
+    return format == GFX_DEPTH || format == GFX_DEPTH16;
+}
+
+static inline size_t gfx_attribute_size(gfx_attribute attribute) {
+    return attribute == GFX_VERTEX_FLOAT3 ? 3 * sizeof(float) : sizeof(uint32_t);
+}
+
+#endif

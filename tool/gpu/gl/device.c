@@ -1,0 +1,156 @@
+#include "device.h"
+
+#include <viscull/gl.h>
+
+#include <stdio.h>
+
+static const char *api_name(const gl_device *gl) {
+    return gl->is_es ? "OpenGL ES 3.1" : "OpenGL 4.3";
+}
+
+/* libepoxy ends the program if a function is missing, so ask before calling any. */
+static bool open_display(gl_device *gl) {
+    if (!epoxy_has_egl() ||
+        !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
+        return gfx_fail(&gl->base, "%s needs an EGL driver that works without a display",
+                        api_name(gl));
+    gl->display =
+        eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    return eglInitialize(gl->display, NULL, NULL) ||
+           gfx_fail(&gl->base, "EGL has no driver for %s (error 0x%x)", api_name(gl),
+                    eglGetError());
+}
+
+static bool open_context(gl_device *gl, bool debug) {
+    /* clang-format off */
+    const EGLint attributes[] = {
+        EGL_CONTEXT_MAJOR_VERSION, gl->is_es ? 3 : 4,
+        EGL_CONTEXT_MINOR_VERSION, gl->is_es ? 1 : 3,
+        EGL_CONTEXT_OPENGL_DEBUG, debug,
+        EGL_NONE};
+    /* clang-format on */
+    if (eglBindAPI(gl->is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
+        gl->context = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    return (gl->context &&
+            eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context)) ||
+           gfx_fail(&gl->base, "the driver has no %s (EGL error 0x%x)", api_name(gl),
+                    eglGetError());
+}
+
+static void GLAPIENTRY complain(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                GLsizei length, const GLchar *message, const void *device) {
+    (void)source;
+    (void)id;
+    bool is_advice = type == GL_DEBUG_TYPE_PERFORMANCE || type == GL_DEBUG_TYPE_OTHER;
+    if (severity == GL_DEBUG_SEVERITY_HIGH ||
+        (!is_advice && severity != GL_DEBUG_SEVERITY_NOTIFICATION))
+        gfx_fail((gfx *)device, "OpenGL debug output: %.*s", (int)length, message);
+}
+
+static void listen_to_driver(gl_device *gl) {
+    if (!epoxy_has_gl_extension("GL_KHR_debug")) {
+        gfx_fail(&gl->base, "the driver has no debug output (GL_KHR_debug)");
+        return;
+    }
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(complain, gl);
+    glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
+}
+
+static uint32_t get_limit(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return (uint32_t)value;
+}
+
+static void describe_device(gl_device *gl) {
+    gfx_info *info = &gl->base.info;
+    snprintf(info->name, sizeof info->name, "%s", (const char *)glGetString(GL_RENDERER));
+    info->subpixel_bits = get_limit(GL_SUBPIXEL_BITS);
+    info->largest_image = get_limit(GL_MAX_TEXTURE_SIZE);
+    info->has_clock = !gl->is_es || epoxy_has_gl_extension("GL_EXT_disjoint_timer_query");
+}
+
+static void mark(gfx *device, uint32_t index) {
+    glQueryCounter(gl_of(device)->clock[index], GL_TIMESTAMP);
+}
+
+static void finish(gfx *device) {
+    glFinish();
+    GLuint64 first = 0;
+    for (uint32_t i = 0; i < device->mark_count; i++) {
+        GLuint64 nanoseconds = 0;
+        glGetQueryObjectui64v(gl_of(device)->clock[i], GL_QUERY_RESULT, &nanoseconds);
+        first = i == 0 ? nanoseconds : first;
+        device->marks[i].ms = (double)(nanoseconds - first) * 1e-6;
+    }
+    GLenum error = glGetError();
+    if (error == GL_OUT_OF_MEMORY)
+        gfx_fail(device, "OpenGL is out of memory");
+    else if (error != GL_NO_ERROR)
+        gfx_fail(device, "OpenGL reports the error 0x%x", error);
+}
+
+/* The display is the whole process's, so it stays open. */
+static void close_context(gfx *device) {
+    gl_device *gl = gl_of(device);
+    if (!gl->context)
+        return;
+    if (eglGetCurrentContext() == gl->context)
+        eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(gl->display, gl->context);
+}
+
+static viscull_status create_culler(gfx *device, viscull_scene *scene, const viscull_gpu_desc *desc,
+                                    viscull_gpu **gpu, const char **missing) {
+    (void)device;
+    viscull_gl_desc host = {.get_proc_address = eglGetProcAddress,
+                            .instance_binding = GFX_INSTANCE_LOCATION};
+    return viscull_gl_create(scene, desc, &host, gpu, missing);
+}
+
+static uint64_t image_handle(const gfx_image *image) {
+    return image->name;
+}
+
+static const gfx_driver driver = {
+    .close = close_context,
+    .finish = finish,
+    .mark = mark,
+    .buffer_create = gl_buffer_create,
+    .buffer_write = gl_buffer_write,
+    .buffer_destroy = gl_buffer_destroy,
+    .image_create = gl_image_create,
+    .image_write = gl_image_write,
+    .image_read = gl_image_read,
+    .image_destroy = gl_image_destroy,
+    .target_create = gl_target_create,
+    .target_destroy = gl_target_destroy,
+    .pipeline_create = gl_pipeline_create,
+    .pipeline_destroy = gl_pipeline_destroy,
+    .begin_pass = gl_begin_pass,
+    .end_pass = gl_end_pass,
+    .bind = gl_bind,
+    .bind_attribute = gl_bind_attribute,
+    .bind_indices = gl_bind_indices,
+    .draw_indexed = gl_draw_indexed,
+    .draw_triangle = gl_draw_triangle,
+    .create_culler = create_culler,
+    .image_handle = image_handle,
+};
+
+gfx *gfx_open_gl(const gfx_desc *desc) {
+    gl_device *gl = allocate(1, sizeof *gl);
+    gl->base.driver = &driver;
+    gl->is_es = desc->api == GFX_GLES;
+    if (!open_display(gl) || !open_context(gl, desc->validate))
+        return &gl->base;
+    if (desc->validate)
+        listen_to_driver(gl);
+    describe_device(gl);
+    glGenQueries(GFX_MOST_LAPS, gl->clock);
+    glDisable(GL_DITHER);
+    glEnable(GL_DEPTH_TEST);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    return &gl->base;
+}

@@ -1,0 +1,80 @@
+#include "painter.h"
+
+static const char prepass_lap[] = "drawing the pre-pass", draws_lap[] = "drawing";
+
+bool painter_is_drawing(const char *lap) {
+    return lap == prepass_lap || lap == draws_lap;
+}
+
+bool painter_create(painter *paint, renderer *drawing, viscull_scene *scene,
+                    const viscull_gpu_desc *gpu, const viscull_gpu_view_desc *view, failure *why) {
+    *paint = (painter){.drawing = drawing, .occlusion = view->occlusion};
+    viscull_gpu_desc bucketed = *gpu;
+    bucketed.bucket_flags = drawing->placed->bucket_flags;
+    bucketed.bucket_count = drawing->placed->material_count;
+    viscull_gpu_view_desc unoccluded = {.view = view->view, .ring = view->ring};
+    return gfx_create_culler(drawing->device, scene, &bucketed, &paint->gpu, why) &&
+           stage_check(viscull_gpu_view_create(paint->gpu, view, &paint->view), why) &&
+           (view->occlusion != VISCULL_GPU_PREPASS ||
+            stage_check(viscull_gpu_view_create(paint->gpu, &unoccluded, &paint->prepass), why));
+}
+
+void painter_destroy(painter *paint) {
+    viscull_gpu_view_destroy(paint->prepass);
+    viscull_gpu_view_destroy(paint->view);
+    viscull_gpu_destroy(paint->gpu);
+    *paint = (painter){0};
+}
+
+static viscull_status draw_pass(painter *paint, viscull_gpu_view *view,
+                                const viscull_gpu_draws *list, bool clears) {
+    gfx *device = paint->drawing->device;
+    bool is_prepass = view == paint->prepass;
+    viscull_status status = VISCULL_OK;
+    gfx_mark(device, is_prepass ? prepass_lap : draws_lap);
+    renderer_begin_pass(paint->drawing, clears);
+    for (uint32_t i = 0; status == VISCULL_OK && i < list->count; i++) {
+        if (is_prepass && (list->draws[i].blended || list->draws[i].through_walls))
+            continue;
+        renderer_bind(paint->drawing, list->draws[i], list->textures);
+        status = gfx_is_working(device) ? viscull_gpu_record_draw(view, gfx_commands(device), i)
+                                        : VISCULL_ERROR_DEVICE;
+    }
+    renderer_end_pass(paint->drawing);
+    gfx_mark(device, NULL);
+    return gfx_is_working(device) ? status : VISCULL_ERROR_DEVICE;
+}
+
+static viscull_status cull_and_draw(painter *paint, viscull_gpu_view *view,
+                                    const viscull_camera *camera, const viscull_gpu_depth *depth) {
+    viscull_gpu_draws list;
+    viscull_status status =
+        viscull_gpu_cull(view, gfx_commands(paint->drawing->device), camera, depth, &list);
+    return status ? status : draw_pass(paint, view, &list, true);
+}
+
+static viscull_status record_frame(painter *paint, const viscull_camera *camera) {
+    gfx *device = paint->drawing->device;
+    viscull_gpu_depth depth = canvas_depth(device, &paint->drawing->drawn);
+    viscull_status status = viscull_gpu_update(paint->gpu, gfx_commands(device));
+
+    /* The picture starts from a clear depth buffer, so that what the cull loses is missing in it.
+     */
+    if (!status && paint->prepass)
+        status = cull_and_draw(paint, paint->prepass, camera, NULL);
+    if (!status)
+        status = cull_and_draw(paint, paint->view, camera, paint->prepass ? &depth : NULL);
+    if (status || paint->occlusion != VISCULL_GPU_TWO_PHASES)
+        return status;
+
+    viscull_gpu_draws late;
+    status = viscull_gpu_cull_late(paint->view, gfx_commands(device), &depth, &late);
+    return status ? status : draw_pass(paint, paint->view, &late, false);
+}
+
+bool painter_record(painter *paint, const viscull_camera *camera, failure *why) {
+    gfx *device = paint->drawing->device;
+    viscull_status status = gfx_is_working(device) ? record_frame(paint, camera) : VISCULL_OK;
+    /* A device that has failed knows the cause better. */
+    return gfx_is_working(device) ? stage_check(status, why) : gfx_finish(device, why);
+}

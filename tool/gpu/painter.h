@@ -1,0 +1,28 @@
+/* Culls a scene on a GPU and draws what is left: the part of a host that talks to the library. */
+#ifndef TOOL_GPU_PAINTER_H
+#define TOOL_GPU_PAINTER_H
+
+#include "renderer.h"
+
+typedef struct painter {
+    renderer *drawing;
+    viscull_gpu *gpu;
+    viscull_gpu_occlusion occlusion;
+    viscull_gpu_view *view;
+    viscull_gpu_view *prepass; /* culls, without occlusion, what the pre-pass draws */
+} painter;
+
+/* The scene holds the renderer's model, placed by its layout, with ids for `user`. The flags of the
+ * buckets come from the layout. Call painter_destroy afterwards, whatever this returns. */
+bool painter_create(painter *paint, renderer *drawing, viscull_scene *scene,
+                    const viscull_gpu_desc *gpu, const viscull_gpu_view_desc *view, failure *why);
+void painter_destroy(painter *paint);
+
+/* Records a whole frame, from the update on; the renderer is aimed with the same camera. After
+ * gfx_finish, the picture can be read, and so can the view. */
+bool painter_record(painter *paint, const viscull_camera *camera, failure *why);
+
+/* Whether a lap of the device's clock is the renderer's, and not a pass of the library. */
+bool painter_is_drawing(const char *lap);
+
+#endif
