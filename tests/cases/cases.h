@@ -6,9 +6,7 @@
 #ifndef TESTS_CASES_H
 #define TESTS_CASES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <viscull/viscull.h>
 
 typedef enum fate {
     EITHER,
@@ -58,8 +56,10 @@ typedef struct case_object {
     double shear;              /* x += shear z */
     double position[3];
     case_grid copies;
-    uint32_t layers;
-    bool changes; /* the sequel moves or removes it */
+    uint32_t layers, flags, group;
+    viscull_padding padding;
+    double section[4]; /* its own */
+    bool changes;      /* the sequel moves or removes it */
 } case_object;
 
 typedef struct case_camera {
@@ -74,6 +74,7 @@ typedef struct case_camera {
     double section[4];
     float jitter, min_pixels;
     uint32_t hidden_layers;
+    bool depth_clamp;
 } case_camera;
 
 typedef enum case_sequel {
@@ -83,7 +84,8 @@ typedef enum case_sequel {
     SEQUEL_MOVE,        /* objects that change are moved by `motion`, through their transforms */
     SEQUEL_NEW_BOUNDS,  /* the same, through their bounds, as by a skin's joint */
     SEQUEL_REMOVE,
-    SEQUEL_SWAY /* the camera and `second` take turns, and the LOD may change once, by one */
+    SEQUEL_SET_FLAGS, /* they are given `new_flags` */
+    SEQUEL_SWAY       /* the camera and `second` take turns, and the LOD may change once, by one */
 } case_sequel;
 
 typedef enum case_samples {
@@ -110,10 +112,12 @@ typedef struct hard_case {
     double origin[3];     /* moves the eye and the whole scene */
     const uint32_t *room; /* the results are also copied to a list of this size */
     case_sequel sequel;
+    uint32_t new_flags;
     case_samples samples;
     unsigned conventions;
     bool needs_clusters; /* every face is a cluster; other rows run both with them and without */
-    bool doubles;        /* matrices are floats otherwise */
+    bool stereo;  /* `camera` is the left eye and `second` the right, and they share a list */
+    bool doubles; /* matrices are floats otherwise */
 } hard_case;
 
 extern const hard_case hard_cases[];

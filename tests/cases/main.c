@@ -1,6 +1,6 @@
 /* Runs the table on the CPU: on every instruction set, in each sample mode that a row allows, and
  * with occlusion both always on and automatic, and with and without clusters. A row passes if all
- * its runs do. */
+ * its runs do. Then each row is run again, ten million units from the origin. */
 #include "host.h"
 #include "setup.h"
 
@@ -12,6 +12,7 @@
 #define FRAMES_TO_DROP 2 /* a hidden object may be kept in this many */
 #define SWAYING_FRAMES 100
 #define HYSTERESIS 0.1f
+#define FAR_AWAY 10000000.3
 #define GUARD 0xDEADBEEFu
 #define GUARD_SLOTS 1024
 
@@ -131,7 +132,14 @@ static void cull(trial *run, viscull_view *view, const case_camera *described, b
     host_camera given;
     case_camera_set(&given, &camera, run->row, described, run->style);
     viscull_result result;
-    REQUIRE(viscull_cull(view, &given.camera, &result));
+    if (run->row->stereo) {
+        shot second;
+        host_camera right;
+        case_camera_set(&right, &second, run->row, &run->row->second, run->style);
+        REQUIRE(viscull_cull_stereo(view, &given.camera, &right.camera, &result));
+    } else {
+        REQUIRE(viscull_cull(view, &given.camera, &result));
+    }
     check_fates(run, &result, sequel);
     if (run->row->room) {
         check_copy(run, &result);
@@ -215,6 +223,14 @@ static bool row_passes(const hard_case *row, viscull_simd simd) {
     return ok;
 }
 
+static bool passes_far_away(const hard_case *row) {
+    hard_case moved = *row;
+    moved.doubles = true;
+    for (int axis = 0; axis < 3; axis++)
+        moved.origin[axis] += axis == 1 ? -FAR_AWAY : FAR_AWAY;
+    return row_passes(&moved, VISCULL_SIMD_BEST);
+}
+
 /* Name an instruction set to run only that one. */
 int main(int count, char **arguments) {
     unsigned passed = 0, failed = 0;
@@ -225,6 +241,11 @@ int main(int count, char **arguments) {
         printf("%zu rows on %s\n", hard_case_count, viscull_simd_name(simd));
         for (size_t i = 0; i < hard_case_count; i++)
             ++*(row_passes(&hard_cases[i], simd) ? &passed : &failed);
+    }
+    if (count == 1) {
+        printf("%zu rows far from the origin\n", hard_case_count);
+        for (size_t i = 0; i < hard_case_count; i++)
+            ++*(passes_far_away(&hard_cases[i]) ? &passed : &failed);
     }
     printf("%u passed, %u failed\n", passed, failed);
     return failed > 0 || passed == 0;

@@ -10,6 +10,16 @@ static bool is_set(case_rectangle area) {
     return area.x0 < area.x1;
 }
 
+/* Writes a plane that is given from the row's origin. False if it is all zeros. */
+static bool place_plane(const hard_case *row, const double given[4], double plane[4]) {
+    plane[3] = given[3];
+    for (int axis = 0; axis < 3; axis++) {
+        plane[axis] = given[axis];
+        plane[3] -= given[axis] * row->origin[axis];
+    }
+    return given[0] != 0 || given[1] != 0 || given[2] != 0;
+}
+
 /* ---- Meshes --------------------------------------------------------------------------------- */
 
 static void sketch_frame(model_mesh *mesh, const case_object *wall) {
@@ -97,13 +107,28 @@ static void place_instance(placed_object *placed, const case_scene *set, uint32_
         .transform64 = set->row->doubles ? placed->transform : NULL,
         .user = id,
         .layers = object->layers,
+        .flags = object->flags,
+        .padding = object->padding,
+        .group = object->group,
+        .section_set = instance->section_set,
     };
     if (object->bounds)
         set_bounds(placed, object->bounds, (double[3]){0});
 }
 
+/* 0 if the object needs none. */
+static uint32_t add_section_set(const case_scene *set, const case_object *object) {
+    double p[4];
+    if (!place_plane(set->row, object->section, p))
+        return 0;
+    viscull_plane plane = {{p[0], p[1], p[2]}, p[3]};
+    REQUIRE(viscull_scene_set_sections(set->scene, set->count + 1, &plane, 1));
+    return set->count + 1;
+}
+
 static void add_copies(case_scene *set, const case_object *object) {
     viscull_mesh mesh = add_mesh(set->scene, object);
+    uint32_t section_set = add_section_set(set, object);
     case_grid grid = object->copies.columns ? object->copies : (case_grid){1, 1, 0, 0};
     for (uint32_t copy = 0; copy < grid.columns * grid.rows; copy++) {
         uint32_t column = copy % grid.columns, row = copy / grid.columns, id = set->count++;
@@ -112,6 +137,7 @@ static void add_copies(case_scene *set, const case_object *object) {
         case_instance *instance = &set->instances[id];
         instance->source = object;
         instance->mesh = mesh;
+        instance->section_set = section_set;
         for (int axis = 0; axis < 3; axis++)
             instance->position[axis] =
                 set->row->origin[axis] + object->position[axis] + offset[axis];
@@ -142,12 +168,16 @@ static void change_instance(case_scene *set, uint32_t id) {
         for (int axis = 0; axis < 3; axis++)
             instance->position[axis] += set->row->motion[axis];
         place_instance(&placed, set, id);
-        REQUIRE(viscull_object_move(set->scene, instance->handle, placed.rounded));
+        REQUIRE(set->row->doubles
+                    ? viscull_object_move64(set->scene, instance->handle, placed.transform)
+                    : viscull_object_move(set->scene, instance->handle, placed.rounded));
     } else if (set->row->sequel == SEQUEL_NEW_BOUNDS) {
         place_instance(&placed, set, id);
         set_bounds(&placed, &instance->source->extent, set->row->motion);
-        placed.desc.flags = VISCULL_DEFORMS;
-        REQUIRE(viscull_object_change(set->scene, instance->handle, &placed.desc));
+        REQUIRE(viscull_object_set_flags(set->scene, instance->handle, VISCULL_DEFORMS, true));
+        REQUIRE(viscull_object_set_bounds(set->scene, instance->handle, &placed.box, NULL));
+    } else if (set->row->sequel == SEQUEL_SET_FLAGS) {
+        REQUIRE(viscull_object_set_flags(set->scene, instance->handle, set->row->new_flags, true));
     } else {
         REQUIRE(viscull_object_remove(set->scene, instance->handle));
     }
@@ -196,15 +226,12 @@ void case_camera_set(host_camera *given, shot *camera, const hard_case *row,
     mat4 to_eye = translation(-eye[0] - origin[0], -eye[1] - origin[1], -eye[2] - origin[2]);
     mat4_store(mat4_multiply(rotation(0, described->looks_down ? PI / 2 : 0), to_eye),
                camera->view);
-    for (int i = 0; i < 4; i++) {
-        camera->sections[0][i] = described->section[i];
-        if (described->section[i] != 0)
-            camera->section_count = 1;
-    }
+    camera->section_count = place_plane(row, described->section, camera->sections[0]);
 
     host_camera_set(given, camera, row->doubles);
     given->camera.jitter = described->jitter;
     given->camera.min_pixels = described->min_pixels;
     given->camera.lod_error = 1;
     given->camera.hidden_layers = described->hidden_layers;
+    given->camera.depth_clamp = described->depth_clamp;
 }

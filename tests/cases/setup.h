@@ -15,6 +15,7 @@ typedef struct case_instance {
     const case_object *source;
     viscull_mesh mesh;
     viscull_object handle;
+    uint32_t section_set;
     double position[3];
 } case_instance;
 
@@ -29,7 +30,7 @@ typedef struct case_scene {
 case_scene case_scene_create(const hard_case *row, const case_object *box);
 void case_scene_destroy(case_scene *set);
 
-/* Moves or removes what the row's sequel changes. */
+/* Moves, marks or removes what the row's sequel changes. */
 void case_scene_change(case_scene *set);
 
 /* `given` may point into `camera`. */

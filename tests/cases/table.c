@@ -1,5 +1,5 @@
 /* Hidden boxes are covered by three times their own size on screen, and lie well behind what hides
- * them. The numbers that are missing belong to features that the library does not have. */
+ * them. Kind 21 is about the limits of GPUs, and is not here. */
 #include "cases.h"
 
 #include <math.h>
@@ -23,8 +23,10 @@
 #define W_WITH_SLIT(from, to) {{WALL(-10, -4, from, -4, 4)}, {WALL(-10, to, 4, -4, 4)}}
 #define PEEPHOLE .hole = {-0.1, 0.1, -0.1, 0.1}
 #define ODD_SIZE {.width = 1365, .height = 767}
-#define SUN {.eye = {0, 50, -20}, .looks_down = true, .width = 2048, .height = 2048, \
-             .ortho_height = 40, .z_near = &(const double){0}, .z_far = 100}
+#define SUN .eye = {0, 50, -20}, .looks_down = true, .width = 2048, .height = 2048, \
+             .ortho_height = 40, .z_near = &(const double){0}, .z_far = 100
+#define EYES .stereo = true, .camera = {.eye = {-0.032, 0, 0}}, .second = {.eye = {0.032, 0, 0}}
+#define DOT(x) BOX(x, 0, -20, 0), .padding = {.pixels = 20} /* drawn 40 pixels wide */
 
 #define KEPT .first = KEEP
 #define DROPPED .first = DROP
@@ -119,6 +121,14 @@ const hard_case hard_cases[] = {
      .boxes = {{A, KEPT}, {BOX(0, 0, -12, 0.5), DROPPED}}},
     {.name = "12b", .camera = {.section = {-1, 0, -1, -10}}, .walls = {{W}},
      .boxes = {{BOX(4, 0, -20, 0.25), KEPT}}},
+    {.name = "12a own section", .walls = {{W, .section = {0, 0, -1, -15}, DROPPED}},
+     .boxes = {{A, KEPT}, {BOX(0, 0, -12, 0.5), KEPT}}},
+    {.name = "12b own section", .walls = {{W, .section = {-1, 0, -1, -10}, KEPT}},
+     .boxes = {{BOX(4, 0, -20, 0.25), KEPT}, {BOX(-4, 0, -20, 0.25), DROPPED}}},
+    {.name = "12c hidden", .sequel = SEQUEL_SET_FLAGS, .new_flags = VISCULL_HIDDEN,
+     .walls = {{W, KEPT, .changes = true, .then = DROP}}, .boxes = {{A, DROPPED, .then = KEEP}}},
+    {.name = "12c ghost", .sequel = SEQUEL_SET_FLAGS, .new_flags = VISCULL_GHOST,
+     .walls = {{W, KEPT, .changes = true, .then = KEEP}}, .boxes = {{A, DROPPED, .then = KEEP}}},
     {.name = "12c one layer", .camera = {.hidden_layers = 2}, .walls = {{W, .layers = 2, DROPPED}},
      .boxes = {{A, .layers = 1, KEPT}}},
     {.name = "12c both layers", .walls = {{W, .layers = 2}}, .boxes = {{A, .layers = 1, DROPPED}}},
@@ -138,10 +148,25 @@ const hard_case hard_cases[] = {
     {.name = "13c hidden", .walls = {{W}}, .boxes = {{BOX(0, 0, -20, 0), DROPPED}}},
 
     /* 14. Shadow casters are culled by the main view. */
-    {.name = "14a", .sequel = SEQUEL_SECOND_VIEW, .second = SUN, .walls = {{W}},
+    {.name = "14a", .sequel = SEQUEL_SECOND_VIEW, .second = {SUN}, .walls = {{W}},
      .boxes = {{BOX(0, 30, -20, 1), DROPPED, .then = KEEP}, {A, DROPPED, .then = KEEP},
                {B, DROPPED, .then = DROP}}},
-    {.name = "14b without depth clamp", .camera = SUN, .boxes = {{BOX(0, 80, -20, 1), DROPPED}}},
+    {.name = "14b", .camera = {SUN, .depth_clamp = true}, .boxes = {{BOX(0, 80, -20, 1), KEPT}}},
+    {.name = "14b without depth clamp", .camera = {SUN}, .boxes = {{BOX(0, 80, -20, 1), DROPPED}}},
+    {.name = "14b flattened together", .camera = {SUN, .depth_clamp = true},
+     .walls = {{SLAB(0, 90, -20, 9, 1, 9), KEPT}, {SLAB(0, 30, -20, 9, 1, 9), KEPT}},
+     .boxes = {{BOX(0, 80, -20, 1), KEPT}, {BOX(0, 10, -20, 1), DROPPED},
+               {BOX(50, 80, -20, 1), DROPPED}}},
+
+    /* 15. One eye, or a point between them, decides for both. */
+    {.name = "15a", EYES,
+     .boxes = {{BOX(1.05, 0, -1, 0.01), KEPT}, {BOX(-1.05, 0, -1, 0.01), KEPT}, {B, DROPPED}}},
+    {.name = "15b", EYES, .walls = {{WALL(-0.5, -0.02, 0.02, -1, 1)}}, .boxes = {{A, KEPT}}},
+    {.name = "15b hidden", EYES, .walls = {{W}}, .boxes = {{A, DROPPED}}},
+    {.name = "15b left eye covered", EYES, .walls = {{WALL(-0.5, -1, 0, -1, 1)}},
+     .boxes = {{A, KEPT}, {BOX(-8, 0, -20, 0.5), DROPPED}}},
+    {.name = "15b right eye covered", EYES, .walls = {{WALL(-0.5, 0, 1, -1, 1)}},
+     .boxes = {{A, KEPT}, {BOX(8, 0, -20, 0.5), DROPPED}}},
 
     /* 16. Last frame's answer is used, so things appear late. */
     {.name = "16a", .sequel = SEQUEL_CUT, .second = {.eye = {0, 0, -12}}, .walls = {{W}},
@@ -183,11 +208,16 @@ const hard_case hard_cases[] = {
     {.name = "20b one short", .room = &(const uint32_t){999}, .boxes = {{G, KEPT}}},
     {.name = "20b no room", .room = &(const uint32_t){0}, .boxes = {{G, KEPT}}},
 
-    /* 22. A size limit removes long thin things. */
+    /* 22. A size limit removes pinned objects, long thin ones, or a whole of tiny parts. */
     {.name = "22a", .camera = {.min_pixels = 4}, .boxes = {{SPECK, DROPPED}}},
+    {.name = "22a pinned", .camera = {.min_pixels = 4}, .walls = {{F}},
+     .boxes = {{SPECK, .flags = VISCULL_PINNED, KEPT}, {B, .flags = VISCULL_PINNED, KEPT}}},
     {.name = "22a no limit", .boxes = {{SPECK, KEPT}}},
     {.name = "22b", .camera = {.min_pixels = 4},
      .boxes = {{BOX(0, 0, -100, 0.5), KEPT}, {SLAB(0, 0, -100, 20, 0.01, 0.01), KEPT}}},
+    {.name = "22c", .camera = {.min_pixels = 4},
+     .boxes = {{SPECK, .copies = {100, 1, 0.1, 0}, .group = 1, KEPT},
+               {SPECK, .copies = {2, 1, 0.1, 0}, .group = 1, DROPPED}}},
     {.name = "22c not grouped", .camera = {.min_pixels = 4},
      .boxes = {{SPECK, .copies = {100, 1, 0.1, 0}, DROPPED}}},
 
@@ -203,6 +233,20 @@ const hard_case hard_cases[] = {
     {.name = "24a hidden", .walls = {{F}}, .boxes = {{SLAB(0, 0, -20, 100, 100, 0.5), DROPPED}}},
     {.name = "24b", .walls = {{F}}, .boxes = {{SLAB(9, 0, -14, 0.5, 0.5, 5), KEPT}}},
 
+    /* 25. Points, wide lines and labels reach beyond their bounds. */
+    {.name = "25a", .boxes = {{DOT(20.8), KEPT}, {DOT(24), DROPPED}}},
+    {.name = "25b", .walls = {{W}}, .boxes = {{DOT(7.8), KEPT}, {DOT(0), DROPPED}}},
+    {.name = "25 not small", .camera = {.min_pixels = 4}, .boxes = {{DOT(0), KEPT}}},
+    {.name = "25 depth bias", .walls = {{W}},
+     .boxes = {{SLAB(0, 0, -10.5, 1, 1, 0), .padding = {.world = 0.6f}, KEPT},
+               {A, .padding = {.world = 0.6f}, DROPPED}}},
+    {.name = "25 displaced wall", .walls = {{W, .padding = {.world = 0.1f}}}, .boxes = {{A, KEPT}}},
+
+    /* 26. Outlines and X-ray highlights vanish when their object is occluded. */
+    {.name = "26a", .walls = {{W}},
+     .boxes = {{A, .flags = VISCULL_THROUGH_WALLS, KEPT},
+               {B, .flags = VISCULL_THROUGH_WALLS, DROPPED}}},
+
     /* 27. The occluder covers more than what is drawn. */
     {.name = "27a", .walls = {{W, PEEPHOLE, .coarse = {-4, 4, -4, 4}, .coarse_beyond = 50, KEPT}},
      .boxes = {{A, KEPT}}},
@@ -214,6 +258,11 @@ const hard_case hard_cases[] = {
      .boxes = {{BOX(7, 0, -20, 0.25), KEPT}, {A, DROPPED}}},
     {.name = "27b", .walls = {{W, .coarse = {-3, 3, -3, 3}, .coarse_beyond = 5, .lod = 1, KEPT}},
      .boxes = {{BOX(7, 0, -20, 0.25), KEPT}, {A, DROPPED}}},
+    {.name = "27 stand-in", .walls = {{W, .flags = VISCULL_STAND_IN, DROPPED}},
+     .boxes = {{A, DROPPED}, {BOX(12, 0, -20, 0.5), KEPT}}},
+    {.name = "27 stand-in, cut open", .camera = {.section = {0, 0, -1, -9.9}},
+     .walls = {{SLAB(0, 0, -10, 5, 5, 0.2)}, {W, .flags = VISCULL_STAND_IN, DROPPED}},
+     .boxes = {{A, KEPT}}},
     {.name = "27c", .walls = {{W, .reversed = true}}, .boxes = {{A, KEPT}}},
     {.name = "27c double-sided", .walls = {{W, .reversed = true, .double_sided = true}},
      .boxes = {{A, DROPPED}}},
