@@ -35,7 +35,8 @@ typedef struct viscull_gpu_limits {
 } viscull_gpu_limits;
 
 /* What every device has. */
-#define VISCULL_GPU_BASELINE {1u << 27, 65535, (1u << 24) - 1, 1, false}
+#define VISCULL_GPU_BASELINE                                                                       \
+    { 1u << 27, 65535, (1u << 24) - 1, 1, false }
 
 typedef enum viscull_bucket_flag {
     /* Its see-through parts write depth and need no order, so they are drawn with the opaque. */
@@ -45,8 +46,8 @@ typedef enum viscull_bucket_flag {
     VISCULL_BUCKET_MERGED = 2
 } viscull_bucket_flag;
 
-/* For timestamps: `enter` is called before each pass is recorded, with its name, and with null after
- * a run of them. */
+/* For timestamps: `enter` is called before each pass is recorded, with its name, and with null
+ * after a run of them. */
 typedef struct viscull_gpu_profiler {
     void (*enter)(void *context, void *commands, const char *pass);
     void *context;
@@ -62,7 +63,8 @@ typedef struct viscull_gpu_desc {
     uint32_t bucket_count;
 
     /* The host can draw VISCULL_DRAW_PULLED, which meshes with `keep_indices` may then be. Without
-     * multi-draw, this is what keeps the calls few for many different parts and for blended ones. */
+     * multi-draw, this is what keeps the calls few for many different parts and for blended ones.
+     */
     bool can_pull;
 
     /* Cull the clusters of merged and pulled parts, and pull every mesh that has some. */

@@ -91,7 +91,8 @@ void vc_bind_buffer(vc_planner *planner, vc_role role, vc_resource *buffer, uint
 }
 
 void *vc_plan_data(vc_planner *planner, size_t bytes, vc_span *span) {
-    size_t padded = (bytes + VC_BINDING_ALIGNMENT - 1) / VC_BINDING_ALIGNMENT * VC_BINDING_ALIGNMENT;
+    size_t padded =
+        (bytes + VC_BINDING_ALIGNMENT - 1) / VC_BINDING_ALIGNMENT * VC_BINDING_ALIGNMENT;
     if (!vc_require(planner, VC_RESERVE(planner->allocator, planner->data, padded),
                     VISCULL_ERROR_MEMORY))
         return NULL;
@@ -174,7 +175,8 @@ void vc_dispatch_indirect(vc_planner *planner, vc_kernel_name kernel) {
 
 void vc_plan_copy(vc_planner *planner, vc_span source, vc_span target) {
     const vc_use uses[] = {{source.resource, VC_COPY_READ}, {target.resource, VC_COPY_WRITE}};
-    add_step(planner, &(vc_step){.kind = VC_STEP_COPY, .source = source, .target = target}, uses, 2);
+    add_step(planner, &(vc_step){.kind = VC_STEP_COPY, .source = source, .target = target}, uses,
+             2);
 }
 
 void vc_plan_publish(vc_planner *planner, vc_resource *buffer) {

@@ -42,6 +42,7 @@ viscull_status viscull_mesh_add_data(viscull_scene *scene, viscull_mesh_data *da
     *made = (vc_mesh){.generation = made->generation + 1};
     hold(made, data);
     count_data(scene, data, 1);
+    vc_note_mesh(scene->tree.watchers, index);
     *mesh = (viscull_mesh){index, made->generation};
     return VISCULL_OK;
 }
@@ -80,6 +81,7 @@ viscull_status viscull_mesh_replace(viscull_scene *scene, viscull_mesh mesh,
     scene->changes++;
     count_data(scene, old.data, -1);
     count_data(scene, data, 1);
+    vc_note_mesh(scene->tree.watchers, mesh.index);
     viscull_mesh_data_destroy(old.data);
     return VISCULL_OK;
 }
@@ -96,5 +98,6 @@ viscull_status viscull_mesh_remove(viscull_scene *scene, viscull_mesh mesh) {
     viscull_mesh_data_destroy(found->data);
     *found = (vc_mesh){.users = scene->free_mesh, .generation = found->generation + 1};
     scene->free_mesh = mesh.index;
+    vc_note_mesh(scene->tree.watchers, mesh.index);
     return VISCULL_OK;
 }

@@ -99,7 +99,8 @@ VC_SHARED vc_uint vc_draw_key(vc_uint plain, vc_uint special, vc_uint flags) {
     return key | ((key & VC_KEY_COMPACTED) == 0u ? flags & VC_IS_MIRRORED : 0u);
 }
 
-/* Whether it is drawn from instance lists. Otherwise each part of each object is an item to sort. */
+/* Whether it is drawn from instance lists. Otherwise each part of each object is an item to sort.
+ */
 VC_SHARED bool vc_is_listed(vc_uint key) {
     return (key & (VC_KEY_COMPACTED | VC_KEY_ORDERED)) == 0u;
 }
@@ -112,15 +113,15 @@ VC_SHARED bool vc_is_listed(vc_uint key) {
 /* ---- A frame -------------------------------------------------------------------------------- */
 
 /* The counters of a phase. The fates of objects, and those of clusters, go from best to worst. */
-#define VC_VISIBLE 0u
-#define VC_OCCLUDED 1u
-#define VC_TOO_SMALL 2u
-#define VC_OUTSIDE 3u
+#define VC_OBJECT_VISIBLE 0u
+#define VC_OBJECT_OCCLUDED 1u
+#define VC_OBJECT_TOO_SMALL 2u
+#define VC_OBJECT_OUTSIDE 3u
 #define VC_CLUSTER_VISIBLE 4u
 #define VC_CLUSTER_OCCLUDED 5u
 #define VC_CLUSTER_FACING_AWAY 6u
 #define VC_CLUSTER_OUTSIDE 7u
-#define VC_UNBOUNDED_KEPT 8u
+#define VC_OBJECT_UNBOUNDED 8u
 #define VC_OPEN_BLOCKS 9u
 #define VC_INSTANCES 10u
 #define VC_ITEMS 11u

@@ -1,0 +1,30 @@
+#ifndef VC_GPU_EYE_H
+#define VC_GPU_EYE_H
+
+#include "cull/view.h"
+#include "gpu/plan.h"
+#include "gpu/shaders/layout.h"
+
+/* What a vc_camera leaves out, and a depth buffer depends on. */
+typedef struct vc_lens {
+    double projection[16];
+    vc_affine view;
+    viscull_depth depth;
+    uint32_t width, height;
+    float jitter;
+} vc_lens;
+
+static inline bool vc_depth_is_reversed(viscull_depth depth) {
+    return depth == VISCULL_DEPTH_ONE_TO_ZERO || depth == VISCULL_DEPTH_ONE_TO_MINUS_ONE;
+}
+
+/* Fills in an eye from the CPU's, with no pyramid. */
+void vc_describe_eye(const vc_eye *eye, vc_gpu_eye *described);
+
+/* These tell an eye where things fall in a pyramid: one whose cells are `footprint` texels of a
+ * depth buffer across, or one of the cells of the CPU's grid. */
+void vc_aim_at_depth(const vc_camera *camera, const vc_lens *lens, const viscull_gpu_depth *depth,
+                     uint32_t footprint, vc_gpu_eye *eye);
+void vc_aim_at_grid(const vc_camera *camera, const vc_grid *grid, vc_gpu_eye *eye);
+
+#endif
