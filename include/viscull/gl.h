@@ -30,6 +30,8 @@ typedef struct viscull_gl_desc {
     /* The vertex buffer binding from which instanced draws read `user`. Give its attribute
      * glVertexAttribIFormat(location, 1, GL_UNSIGNED_INT, 0), and it a divisor of 1. */
     uint32_t instance_binding;
+
+    bool indices16; /* the host's index buffer has 16 bits an index, and not 32 */
 } viscull_gl_desc;
 
 /* Compiles the kernels for the current context, whether OpenGL or ES, and finds which faster draws

@@ -19,6 +19,7 @@ typedef struct vc_gl_sync *GLsync;
 
 enum {
     GL_TRIANGLES = 0x0004,
+    GL_UNSIGNED_SHORT = 0x1403,
     GL_UNSIGNED_INT = 0x1405,
     GL_VERSION = 0x1F02,
     GL_EXTENSIONS = 0x1F03,

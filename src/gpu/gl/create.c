@@ -171,6 +171,7 @@ viscull_status viscull_gl_create(viscull_scene *scene, const viscull_gpu_desc *d
     context->allocator = scene->allocator;
     context->profiler = desc->profiler;
     context->instance_binding = gl->instance_binding;
+    context->host_index_type = gl->indices16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
 
     viscull_status status = VISCULL_ERROR_DEVICE;
     *missing = start(context, gl);

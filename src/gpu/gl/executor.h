@@ -20,6 +20,7 @@ typedef struct vc_gl {
     viscull_allocator allocator;
     viscull_gpu_profiler profiler;
     GLuint instance_binding;
+    GLenum host_index_type;
     bool is_es, is_abandoned;
     GLuint data;    /* the buffer for each plan's data */
     GLuint sampler; /* so that the host's filters and depth comparison do not count */

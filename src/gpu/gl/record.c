@@ -138,16 +138,16 @@ void vc_gl_draw(void *context, void *commands, const vc_draw_call *call) {
         gl->BindVertexBuffer(gl->instance_binding, name_of(gl, call->instances.resource),
                              (GLintptr)call->instances.offset, sizeof(uint32_t));
     gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, name_of(gl, call->commands.resource));
+    GLenum type = call->indices ? GL_UNSIGNED_INT : gl->host_index_type;
     GLintptr first = (GLintptr)call->commands.offset;
     GLsizei count = (GLsizei)call->command_count;
     if (call->count.resource) {
         gl->BindBuffer(GL_PARAMETER_BUFFER, name_of(gl, call->count.resource));
-        gl->MultiDrawElementsIndirectCount(GL_TRIANGLES, GL_UNSIGNED_INT, first,
-                                           (GLintptr)call->count.offset, count, VC_COMMAND_STRIDE);
+        gl->MultiDrawElementsIndirectCount(GL_TRIANGLES, type, first, (GLintptr)call->count.offset,
+                                           count, VC_COMMAND_STRIDE);
     } else if (count > 1) {
-        gl->MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, first, count,
-                                      VC_COMMAND_STRIDE);
+        gl->MultiDrawElementsIndirect(GL_TRIANGLES, type, first, count, VC_COMMAND_STRIDE);
     } else {
-        gl->DrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, first);
+        gl->DrawElementsIndirect(GL_TRIANGLES, type, first);
     }
 }

@@ -1,0 +1,30 @@
+# The software drivers that GPU tests run on. Run a test program by hand to use another: its one
+# argument is vulkan, gl or gles.
+find_file(VISCULL_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+          PATHS /usr/share/vulkan/icd.d DOC "The manifest of Mesa's lavapipe")
+find_file(VISCULL_SWIFTSHADER vk_swiftshader_icd.json
+          PATHS /usr/lib/chromium DOC "The manifest of SwiftShader")
+
+# Gives CTest the test PROGRAM_DRIVER, with the label "gpu". The drivers are lavapipe and
+# swiftshader for Vulkan, and gl and gles for llvmpipe, held to the oldest versions that serve.
+function(viscull_test_on driver program)
+    set(api ${driver})
+    set(environment LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=4.3
+                    MESA_GLES_VERSION_OVERRIDE=3.1)
+    if(driver MATCHES "lavapipe|swiftshader")
+        string(TOUPPER VISCULL_${driver} manifest)
+        set(api vulkan)
+        set(environment VK_ICD_FILENAMES=${${manifest}})
+    endif()
+    add_test(NAME ${program}_${driver} COMMAND ${program} ${api})
+    set_tests_properties(${program}_${driver} PROPERTIES LABELS "gpu;${driver}"
+                                                         ENVIRONMENT "${environment}")
+endfunction()
+
+# As viscull_add_test, but the program runs once on each driver.
+function(viscull_add_gpu_test name)
+    viscull_add_test_program(${name} ${ARGN})
+    foreach(driver lavapipe swiftshader gl gles)
+        viscull_test_on(${driver} ${name})
+    endforeach()
+endfunction()
