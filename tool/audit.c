@@ -1,5 +1,6 @@
 #include "audit.h"
 
+#include "backend.h"
 #include "console.h"
 #include "json.h"
 
@@ -17,11 +18,17 @@ typedef struct batch {
     uint32_t count, capacity;
 } batch;
 
-static bool ask_lods(const job *work, uint8_t *lods, failure *why) {
+/* A GPU tells only of the objects that it kept, so the CPU is asked about the rest. */
+static bool ask_lods(const job *work, const frame *culled, uint8_t *lods, failure *why) {
+    viscull_camera camera = job_camera(work, &culled->optics);
+    if (work->gpu && !stage_check(viscull_cull(work->view, &camera, &(viscull_result){0}), why))
+        return false;
     for (uint32_t id = 0; id < work->scene.object_count; id++)
         if (!stage_check(viscull_view_get_lod(work->view, work->staged.objects[id], &lods[id]),
                          why))
             return false;
+    for (uint32_t i = 0; work->gpu && i < culled->result.count; i++)
+        lods[culled->result.user[i]] = culled->result.lod[i];
     return true;
 }
 
@@ -31,14 +38,16 @@ static bool add_finding(batch *waiting, const frame *culled, failure *why) {
     finding *found = &waiting->findings[waiting->count++];
     *found = (finding){.scene = work->scene,
                        .culled = *culled,
-                       .kept = stage_copy_result(&culled->result, job_has_clusters(work))};
+                       .kept = stage_copy_result(&culled->result, job_has_ranges(work))};
     if (found->scene.mover_count > 0)
         found->scene.objects = found->moved =
             duplicate(found->scene.objects, found->scene.object_count, sizeof(model_object));
-    if (work->view_desc.lod != VISCULL_LOD_ERROR)
-        return true;
-    found->lods = allocate(work->scene.object_count, sizeof *found->lods);
-    return ask_lods(work, found->lods, why);
+    if (work->view_desc.lod == VISCULL_LOD_ERROR) {
+        found->lods = allocate(work->scene.object_count, sizeof *found->lods);
+        if (!ask_lods(work, culled, found->lods, why))
+            return false;
+    }
+    return !work->gpu || backend_compare(work, found->kept, found->lods, &found->compared, why);
 }
 
 static void finding_free(finding *found) {
@@ -49,9 +58,17 @@ static void finding_free(finding *found) {
 }
 
 static pattern pattern_for(const settings *asked, uint32_t seed) {
-    if (asked->samples == SAMPLES_CENTRES)
+    if (asked->samples == SAMPLES_CENTRES || asked->backend != BACKEND_CPU)
         return pattern_center();
     return asked->samples == SAMPLES_MSAA4 ? pattern_msaa4() : pattern_any(seed);
+}
+
+/* What a GPU's picture lacks is for its own pictures to say, and its clusters are not known. */
+static void defer_to_device(verdict *judged, const comparison *compared) {
+    judged->wrong = compared->wrong;
+    judged->wrong_count = compared->wrong_count;
+    judged->excused_samples = compared->excused_samples;
+    judged->hidden_clusters = judged->hidden_clusters_culled = 0;
 }
 
 static void judge_one(void *data, uint32_t index) {
@@ -68,7 +85,10 @@ static void judge_one(void *data, uint32_t index) {
     judge *referee = judge_create(&found->scene, &camera, &rules);
     verdict *judged = &found->judged;
     *judged = judge_cull(referee, found->kept);
-    judged->wrong = duplicate(judged->wrong, judged->wrong_count, sizeof *judged->wrong);
+    if (waiting->work->gpu)
+        defer_to_device(judged, &found->compared);
+    else
+        judged->wrong = duplicate(judged->wrong, judged->wrong_count, sizeof *judged->wrong);
     judge_destroy(referee);
 }
 
@@ -96,8 +116,11 @@ bool audit_run(job *work, uint32_t stride, audit_listener *listen, void *context
         console_progress("checking", number, work->frame_count);
         frame culled;
         ok = job_cull(work, number, &culled, why);
-        if (ok && number % stride == 0)
+        if (ok && number % stride == 0) {
             ok = add_finding(&waiting, &culled, why);
+            if (!ok)
+                finding_free(&waiting.findings[--waiting.count]);
+        }
         if (waiting.count == waiting.capacity)
             judge_batch(&waiting, listen, context);
     }
@@ -118,11 +141,13 @@ void audit_add(audit_totals *totals, const finding *found) {
     totals->wrong_culls += judged->wrong_count;
     totals->wrong_lods += judged->wrong_lods;
     totals->wrong_shows += judged->wrong_shows;
+    totals->stray_samples += found->compared.stray_samples;
     totals->excused_samples += judged->excused_samples;
 }
 
 bool audit_passed(const audit_totals *totals) {
-    return totals->wrong_culls == 0 && totals->wrong_lods == 0 && totals->wrong_shows == 0;
+    return totals->wrong_culls == 0 && totals->wrong_lods == 0 && totals->wrong_shows == 0 &&
+           totals->stray_samples == 0;
 }
 
 /* NaN, which JSON gets as null, if nothing was hidden. */
@@ -165,6 +190,10 @@ void audit_print_faults(const job *work, const finding *found) {
     if (found->judged.wrong_shows > 0)
         console_print("  wrong shows in view %u: %u kept in spite of --hide or --only", number,
                       found->judged.wrong_shows);
+    if (found->compared.stray_samples > 0)
+        console_print("  stray samples in view %u: %" PRIu64
+                      " show what the unculled picture lacks",
+                      number, found->compared.stray_samples);
 }
 
 void audit_print_conclusion(const audit_totals *totals) {
@@ -197,6 +226,7 @@ static void add_counts(cJSON *line, const audit_totals *totals) {
     cJSON_AddNumberToObject(line, "wrong_culls", (double)totals->wrong_culls);
     cJSON_AddNumberToObject(line, "wrong_lods", (double)totals->wrong_lods);
     cJSON_AddNumberToObject(line, "wrong_shows", (double)totals->wrong_shows);
+    cJSON_AddNumberToObject(line, "stray_samples", (double)totals->stray_samples);
     cJSON_AddNumberToObject(line, "excused_samples", (double)totals->excused_samples);
 }
 

@@ -2,12 +2,13 @@
 #ifndef TOOL_AUDIT_H
 #define TOOL_AUDIT_H
 
+#include "gpu/compare.h"
 #include "job.h"
 #include "render/judge.h"
 
 typedef struct audit_totals {
     uint64_t views, kept, shown, hidden, hidden_culled, wrong_culls, wrong_lods, excused_samples;
-    uint64_t hidden_clusters, hidden_clusters_culled, wrong_shows;
+    uint64_t hidden_clusters, hidden_clusters_culled, wrong_shows, stray_samples;
 } audit_totals;
 
 /* One frame that was judged. It lasts until the listener returns. */
@@ -18,6 +19,7 @@ typedef struct finding {
     draw_list kept;
     uint8_t *lods; /* of every object, if they go by error */
     verdict judged;
+    comparison compared; /* on a GPU; its wrong culls become the verdict's */
 } finding;
 
 /* Called in the order of the frames. */

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "backend.h"
 #include "console.h"
 #include "import/import.h"
 #include "refine.h"
@@ -71,7 +72,8 @@ static viscull_view_desc describe_view(const settings *asked, pool *workers) {
         [SAMPLES_ANY] = VISCULL_SAMPLES_ANY, [SAMPLES_CENTRES] = 1, [SAMPLES_MSAA4] = 4};
     return (viscull_view_desc){
         .depth = STAGE_DEPTH,
-        .occlusion = (viscull_occlusion)asked->occlusion,
+        .occlusion = settings_read_depth(asked) ? VISCULL_OCCLUSION_OFF
+                                                : (viscull_occlusion)asked->occlusion,
         .samples = samples[asked->samples],
         .sample_positions = asked->exact_msaa ? stage_msaa4 : NULL,
         .buffer_width = asked->buffer[0],
@@ -90,7 +92,11 @@ static bool stage_scene(job *work, failure *why) {
     if ((wants_lods || job_has_clusters(work)) &&
         !refine_model(&work->scene, wants_lods, tasks, why))
         return false;
-    return stage_create_with(&work->staged, &work->scene, tasks, why);
+    if (!work->gpu)
+        return stage_create_with(&work->staged, &work->scene, tasks, why);
+    return backend_place(work, why) &&
+           stage_create_placed(&work->staged, &work->scene, work->gpu->placed.meshes, tasks, why) &&
+           backend_prepare(work, why);
 }
 
 bool job_prepare(job *work, failure *why) {
@@ -143,6 +149,24 @@ shot job_shot(const job *work, const lens *optics) {
     return camera;
 }
 
+static uint64_t count_triangles(const job *work, const viscull_result *result) {
+    uint64_t kept = 0;
+    for (uint32_t i = 0; i < result->range_count; i++)
+        kept += result->ranges[i].index_count / 3;
+    for (uint32_t i = 0; !job_has_clusters(work) && i < result->count; i++)
+        kept += job_object_triangles(work, result->user[i], result->lod[i]);
+    return kept;
+}
+
+static bool cull_on_cpu(const job *work, frame *culled, failure *why) {
+    viscull_camera camera = job_camera(work, &culled->optics);
+    stopwatch watch = stopwatch_start();
+    viscull_status status = viscull_cull(work->view, &camera, &culled->result);
+    culled->ms = stopwatch_ms(watch);
+    culled->triangles = count_triangles(work, &culled->result);
+    return stage_check(status, why);
+}
+
 bool job_cull(job *work, uint32_t number, frame *culled, failure *why) {
     model_animate(&work->scene, number);
     if (!stage_follow_movers(&work->staged, &work->scene, why))
@@ -150,25 +174,12 @@ bool job_cull(job *work, uint32_t number, frame *culled, failure *why) {
 
     *culled = (frame){.number = number, .view = job_view(work, number)};
     culled->optics = lens_from_view(&culled->view, work->width, work->height);
-    viscull_camera camera = job_camera(work, &culled->optics);
-
-    stopwatch watch = stopwatch_start();
-    viscull_status status = viscull_cull(work->view, &camera, &culled->result);
-    culled->ms = stopwatch_ms(watch);
-    return stage_check(status, why) || fail(why, "view %u: %s", number, why->text);
+    bool ok = work->gpu ? backend_cull(work, culled, why) : cull_on_cpu(work, culled, why);
+    return ok || fail(why, "view %u: %s", number, why->text);
 }
 
 uint32_t job_object_triangles(const job *work, uint32_t id, uint32_t lod) {
     return model_lod_triangles(&work->scene.meshes[work->scene.objects[id].mesh], lod);
-}
-
-uint64_t job_kept_triangles(const job *work, const viscull_result *result) {
-    uint64_t kept = 0;
-    for (uint32_t i = 0; i < result->range_count; i++)
-        kept += result->ranges[i].index_count / 3;
-    for (uint32_t i = 0; !job_has_clusters(work) && i < result->count; i++)
-        kept += job_object_triangles(work, result->user[i], result->lod[i]);
-    return kept;
 }
 
 const char *job_object_name(const job *work, uint32_t id) {

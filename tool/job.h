@@ -7,6 +7,15 @@
 #include "settings.h"
 #include "stage.h"
 
+#include <viscull/gpu.h>
+
+/* What a GPU back end must have ready after each cull. */
+typedef enum job_purpose {
+    JOB_RESULTS, /* the list of objects, and a picture */
+    JOB_CHECKS,  /* the list, and a picture of ids */
+    JOB_TIMES    /* only the counts */
+} job_purpose;
+
 typedef struct job {
     const settings *asked;
 
@@ -17,6 +26,10 @@ typedef struct job {
     uint64_t triangles; /* of every object, at LOD 0 */
     uint32_t width, height, frame_count;
     double load_ms;
+
+    /* Set these before job_prepare. */
+    struct backend *gpu; /* null for the CPU */
+    job_purpose purpose;
 
     /* From job_prepare. */
     stage staged;
@@ -31,7 +44,14 @@ typedef struct frame {
     model_view view;
     lens optics;
     viscull_result result;
-    double ms; /* of the cull alone */
+    uint64_t triangles; /* to be drawn */
+    double ms;          /* of the cull alone */
+
+    struct {
+        viscull_gpu_stats stats;
+        uint64_t bytes;   /* that the cull moved */
+        double record_ms; /* for the CPU to record the whole frame */
+    } gpu;
 } frame;
 
 /* Reads the scene and settles the views. Call job_free afterwards, whatever this returns. */
@@ -57,8 +77,12 @@ static inline bool job_has_clusters(const job *work) {
     return !work->asked->no_clusters;
 }
 
+/* A GPU keeps the clusters that it chose to itself. */
+static inline bool job_has_ranges(const job *work) {
+    return job_has_clusters(work) && !work->gpu;
+}
+
 uint32_t job_object_triangles(const job *work, uint32_t id, uint32_t lod);
-uint64_t job_kept_triangles(const job *work, const viscull_result *result);
 
 /* The object's name for a person to read. */
 const char *job_object_name(const job *work, uint32_t id);

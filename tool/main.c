@@ -1,4 +1,5 @@
 /* The command line: finds the command, reads its options, loads the scene and runs it. */
+#include "backend.h"
 #include "commands/commands.h"
 #include "json.h"
 #include "options.h"
@@ -65,21 +66,37 @@ static bool check_usage(const command *chosen, const settings *asked, failure *w
     return !chosen->check || chosen->check(asked, why);
 }
 
+static bool open_backend(const command *chosen, const settings *asked, backend **gpu,
+                         failure *why) {
+    if (asked->backend == BACKEND_CPU)
+        return true;
+    if (!chosen->takes_gpu || asked->unite)
+        return fail(why, "%s has only --backend cpu", asked->unite ? "--union" : chosen->name);
+    *gpu = backend_open(asked, why);
+    return *gpu != NULL;
+}
+
 static exit_status load_and_run(const command *chosen, settings *asked) {
-    if (asked->backend != BACKEND_CPU) {
-        console_say("that back end is not available: this build has only --backend cpu");
+    failure why;
+    backend *gpu = NULL;
+    if (!open_backend(chosen, asked, &gpu, &why)) {
+        console_say("that back end is not available: %s", why.text);
         return EXIT_NO_BACKEND;
     }
     if (chosen->scene)
         asked->scenes[asked->scene_count++] = chosen->scene;
 
     job work;
-    failure why;
-    exit_status status = job_load(&work, asked, &why) ? chosen->run(&work, &why) : EXIT_BAD_INPUT;
+    bool loaded = job_load(&work, asked, &why);
+    work.gpu = gpu;
+    exit_status status = loaded ? chosen->run(&work, &why) : EXIT_BAD_INPUT;
+    bool is_lacking = gpu && gpu->is_lacking;
+    if (!backend_close(gpu, &why))
+        status = EXIT_BAD_INPUT;
     if (status == EXIT_BAD_INPUT)
         console_say("%s", why.text);
     job_free(&work);
-    return status;
+    return is_lacking ? EXIT_NO_BACKEND : status;
 }
 
 static exit_status run_command(const command *chosen, int argc, char **argv) {

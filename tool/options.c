@@ -84,13 +84,19 @@ static const option options[] = {
     {"size", FIELD(size), read_size, {"WxH", 1, VISCULL_MAX_VIEWPORT},
      .help = "The viewport. Default: the scene's own, else 1920x1080."},
     {"samples", FIELD(samples), read_choice, {.shape = "any|1|4"},
-     .help = "Be right anywhere (default), at pixel centres, or for MSAA."},
+     .help = "Be right anywhere (default; 1 for hiz), at centres, or for MSAA."},
     {"exact-msaa", FIELD(exact_msaa), read_flag, {0},
      .help = "With --samples 4: be right only for the standard pattern."},
     {"backend", FIELD(backend), read_choice, {.shape = "cpu|vulkan|webgpu|gl|gles|gl3|gles3"},
-     .help = "Default cpu, the only one in this build."},
+     .help = "Default cpu. This build also has vulkan, gl and gles."},
     {"occlusion", FIELD(occlusion), read_choice, {.shape = "auto|off|raster|hiz|queries"},
-     .help = "Default auto: raster, resting while it does not pay."},
+     .help = "Default auto: hiz on a GPU, else raster while it pays."},
+    {"prepass", FIELD(prepass), read_flag, {0},
+     .help = "With hiz: test against a depth pre-pass, not in two phases."},
+    {"baseline", FIELD(baseline), read_flag, {0},
+     .help = "Use only what the weakest GPU has: no multi-draw."},
+    {"validate", FIELD(validate), read_flag, {0},
+     .help = "Fail on any complaint of the GPU driver's checks."},
     {"min-pixels", FIELD(min_pixels), read_number, {"N", 0, 1e6},
      .help = "Drop objects under N pixels across. Default 0: off."},
     {"lod-error", FIELD(lod_error), read_number, {"PIXELS", 0, VISCULL_MAX_VIEWPORT},
@@ -171,10 +177,26 @@ static bool check_camera(const settings *asked, failure *why) {
     return true;
 }
 
-static bool check_culling(const settings *asked, failure *why) {
-    if (asked->backend == BACKEND_CPU && asked->occlusion > OCCLUSION_RASTER)
+static bool check_backend(const settings *asked, failure *why) {
+    bool on_cpu = asked->backend == BACKEND_CPU;
+    if (on_cpu && asked->occlusion > OCCLUSION_RASTER)
         return fail(why, "--occlusion hiz and queries need a GPU back end; "
                          "the cpu back end has auto, off and raster");
+    if (on_cpu && (asked->baseline || asked->validate))
+        return fail(why, "--baseline and --validate need a GPU back end");
+    if (asked->occlusion == OCCLUSION_QUERIES && asked->backend < BACKEND_GL3)
+        return fail(why, "--occlusion queries needs gl3 or gles3; "
+                         "this back end has auto, off, raster and hiz");
+    if (!settings_read_depth(asked))
+        return !asked->prepass || fail(why, "--prepass needs a GPU back end and --occlusion hiz");
+    if (asked->samples == SAMPLES_ANY)
+        return fail(why, "a depth buffer holds only for its own samples: "
+                         "give --samples 1 or 4, or --occlusion raster");
+    return !(asked->buffer[0] || asked->budget || asked->exact_msaa) ||
+           fail(why, "on a GPU, --buffer, --budget and --exact-msaa need --occlusion raster");
+}
+
+static bool check_culling(const settings *asked, failure *why) {
     if (asked->buffer[0] > 0 && asked->samples == SAMPLES_CENTRES)
         return fail(why, "--buffer cannot go with --samples 1, which needs a buffer of --size");
     if (asked->exact_msaa && (asked->samples != SAMPLES_MSAA4 || asked->buffer[0] > 0))
@@ -190,6 +212,7 @@ bool options_parse(settings *asked, int argc, char **argv, failure *why) {
         .scenes = allocate((size_t)argc, sizeof *asked->scenes),
         .clip_box = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
         .camera = {{NAN}, {NAN}, {NAN}, NAN, NAN, NAN, NAN},
+        .samples = SAMPLES_UNSAID,
     };
     bool only_scenes = false;
     for (int at = 1; at < argc && !asked->help; at++) {
@@ -200,7 +223,10 @@ bool options_parse(settings *asked, int argc, char **argv, failure *why) {
         else if (!parse_option(asked, argv, &at, why))
             return false;
     }
-    return asked->help || (check_camera(asked, why) && check_culling(asked, why));
+    if (asked->samples == SAMPLES_UNSAID)
+        asked->samples = settings_read_depth(asked) ? SAMPLES_CENTRES : SAMPLES_ANY;
+    return asked->help ||
+           (check_camera(asked, why) && check_backend(asked, why) && check_culling(asked, why));
 }
 
 void options_free(settings *asked) {

@@ -9,11 +9,18 @@
 enum {
     SAMPLES_ANY,
     SAMPLES_CENTRES,
-    SAMPLES_MSAA4
+    SAMPLES_MSAA4,
+    SAMPLES_UNSAID /* only while parsing */
 };
 
 enum {
-    BACKEND_CPU /* any other is a back end that this build lacks */
+    BACKEND_CPU,
+    BACKEND_VULKAN,
+    BACKEND_WEBGPU,
+    BACKEND_GL,
+    BACKEND_GLES,
+    BACKEND_GL3,
+    BACKEND_GLES3
 };
 
 /* The first three are those of viscull_occlusion. */
@@ -82,10 +89,17 @@ typedef struct settings {
     uint32_t buffer[2], budget, threads;
     double min_pixels, lod_error;
     bool no_clusters, exact_msaa;
+    bool prepass, baseline, validate;
 
     const char *output;
     uint32_t show, view, passes;
     bool json, csv, list, list_views, unite, help;
 } settings;
+
+/* Whether what hides things is a GPU's depth buffer. */
+static inline bool settings_read_depth(const settings *asked) {
+    return asked->backend != BACKEND_CPU && asked->occlusion != OCCLUSION_OFF &&
+           asked->occlusion != OCCLUSION_RASTER;
+}
 
 #endif

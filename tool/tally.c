@@ -4,14 +4,14 @@
 
 #include <inttypes.h>
 
-void tally_add(tally *sum, const job *work, const frame *culled) {
+void tally_add(tally *sum, const frame *culled) {
     const viscull_result *result = &culled->result;
     sum->frames++;
     sum->visible += result->count;
     sum->frustum += result->culled.frustum;
     sum->too_small += result->culled.too_small;
     sum->occluded += result->culled.occluded;
-    sum->triangles += (double)job_kept_triangles(work, result);
+    sum->triangles += (double)culled->triangles;
     sum->ms += culled->ms;
 }
 

@@ -9,7 +9,7 @@ typedef struct tally {
     double visible, frustum, too_small, occluded, triangles, ms;
 } tally;
 
-void tally_add(tally *sum, const job *work, const frame *culled);
+void tally_add(tally *sum, const frame *culled);
 
 /* What one frame has on average. */
 tally tally_mean(const tally *sum);

@@ -1,7 +1,6 @@
-#include "commands.h"
-#include "json.h"
+#include "bench.h"
+
 #include "stopwatch.h"
-#include "tally.h"
 #include "timing.h"
 
 #include <inttypes.h>
@@ -13,8 +12,6 @@ enum {
     MOST_PASSES = 200,
     TIME_ALLOWED_MS = 3000
 };
-
-#define MEBIBYTE (1024.0 * 1024.0)
 
 static const char *const stage_names[STAGE_COUNT] = {"frustum", "occluders", "queries", "clusters"};
 
@@ -41,7 +38,7 @@ static bool count_kept(measures *found, job *work, failure *why) {
         frame culled;
         if (!job_cull(work, number, &culled, why))
             return false;
-        tally_add(&found->kept, work, &culled);
+        tally_add(&found->kept, &culled);
     }
     return true;
 }
@@ -107,7 +104,7 @@ static void add_paths(cJSON *line, const measures *found) {
     }
 }
 
-static void print_json(const job *work, const measures *found) {
+cJSON *bench_start_json(const job *work, const tally *kept, uint32_t passes) {
     viscull_scene_stats stats = viscull_scene_get_stats(work->staged.scene);
     cJSON *line = cJSON_CreateObject();
     cJSON_AddStringToObject(line, "simd", viscull_simd_name((viscull_simd)work->asked->simd));
@@ -115,23 +112,28 @@ static void print_json(const job *work, const measures *found) {
     cJSON_AddNumberToObject(line, "width", work->width);
     cJSON_AddNumberToObject(line, "height", work->height);
     cJSON_AddNumberToObject(line, "frames", work->frame_count);
-    cJSON_AddNumberToObject(line, "passes", found->passes);
+    cJSON_AddNumberToObject(line, "passes", passes);
     cJSON_AddNumberToObject(line, "objects", work->scene.object_count);
     cJSON_AddNumberToObject(line, "triangles", (double)work->triangles);
     cJSON_AddNumberToObject(line, "load_ms", work->load_ms);
     cJSON_AddNumberToObject(line, "prepare_ms", work->prepare_ms);
     add_memory(line, &stats);
-    add_means(line, &found->kept);
+    add_means(line, kept);
+    return line;
+}
+
+static void print_json(const job *work, const measures *found) {
+    cJSON *line = bench_start_json(work, &found->kept, found->passes);
     add_paths(line, found);
     json_print(line);
 }
 
-static void print_setup(const job *work, const measures *found) {
+void bench_print_setup(const job *work, uint32_t passes) {
     viscull_scene_stats stats = viscull_scene_get_stats(work->staged.scene);
     console_print("instruction set  %s", viscull_simd_name((viscull_simd)work->asked->simd));
     console_print("threads          %u", work->view_desc.tasks.thread_count);
     console_print("frames           %u at %ux%u, each the best of %u passes", work->frame_count,
-                  work->width, work->height, found->passes);
+                  work->width, work->height, passes);
     console_print("load             %.1f ms", work->load_ms);
     console_print("prepare          %.1f ms, for %" PRIu64 " occluder triangles in %" PRIu64
                   " patches",
@@ -157,18 +159,24 @@ static void print_paths(const measures *found) {
     }
 }
 
-static void print_text(const job *work, const measures *found) {
-    print_setup(work, found);
-    console_blank_line();
-    print_paths(found);
-    console_blank_line();
-    tally mean = tally_mean(&found->kept);
-    tally_print_saving(work, &found->kept);
+void bench_print_saving(const job *work, const tally *kept) {
+    tally mean = tally_mean(kept);
+    tally_print_saving(work, kept);
     console_print("It keeps %.0f objects; %.0f are outside the view, %.0f small and %.0f occluded.",
                   mean.visible, mean.frustum, mean.too_small, mean.occluded);
 }
 
+static void print_text(const job *work, const measures *found) {
+    bench_print_setup(work, found->passes);
+    console_blank_line();
+    print_paths(found);
+    console_blank_line();
+    bench_print_saving(work, &found->kept);
+}
+
 static exit_status run(job *work, failure *why) {
+    if (work->gpu)
+        return bench_gpu(work, why);
     measures found = {0};
     choose_paths(&found, work);
     bool ok =
@@ -185,9 +193,11 @@ const command bench_command = {
     .arguments = " SCENE",
     .summary = "Measures each stage's time, the memory, and what culling saved.",
     .details = {"It times every instruction set that the processor has, or scalar and the one",
-                "that --simd names. Each frame counts with its least time over the passes."},
+                "that --simd names. Each frame counts with its least time over the passes. On a",
+                "GPU back end it times each pass with the device's clock."},
     .examples = {" builtin:city --objects 100000",
                  " house.glb --views rooms.txt --walk 30 --threads 1 --occlusion raster",
                  " builtin:plant --json"},
+    .takes_gpu = true,
     .run = run,
 };

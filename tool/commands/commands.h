@@ -12,6 +12,7 @@ typedef struct command {
     const char *examples[4]; /* what follows the command's name */
 
     const char *scene; /* the one that it always uses; null if the user names it */
+    bool takes_gpu;    /* otherwise it has only the cpu back end */
 
     /* Optional. Refuses what cannot work, before any time is spent on loading. */
     bool (*check)(const settings *asked, failure *why);

@@ -34,13 +34,15 @@ static void print_json(const job *work, const frame *culled) {
 
     cJSON *triangles = cJSON_AddObjectToObject(line, "triangles");
     cJSON_AddNumberToObject(triangles, "total", (double)work->triangles);
-    cJSON_AddNumberToObject(triangles, "kept", (double)job_kept_triangles(work, result));
+    cJSON_AddNumberToObject(triangles, "kept", (double)culled->triangles);
 
     if (job_has_clusters(work))
         add_clusters(line, result);
     cJSON_AddNumberToObject(line, "unbounded", result->unbounded);
     cJSON_AddBoolToObject(line, "occlusion_ran", result->occlusion_ran);
     cJSON_AddNumberToObject(line, "patches", result->patches);
+    if (work->gpu)
+        cJSON_AddNumberToObject(line, "draw_calls", culled->gpu.stats.draw_calls);
     cJSON_AddNumberToObject(line, "ms", culled->ms);
     json_print(line);
 }
@@ -49,7 +51,7 @@ static void print_row(const job *work, const frame *culled) {
     char label[16];
     snprintf(label, sizeof label, "%u", culled->number);
     tally one = {0};
-    tally_add(&one, work, culled);
+    tally_add(&one, culled);
     tally_print_row(label, &one);
 
     const viscull_result *result = &culled->result;
@@ -79,7 +81,7 @@ static exit_status run(job *work, failure *why) {
         frame culled;
         if (!job_cull(work, number, &culled, why))
             return EXIT_BAD_INPUT;
-        tally_add(&sum, work, &culled);
+        tally_add(&sum, &culled);
         (json ? print_json : print_row)(work, &culled);
     }
     if (json)
@@ -100,5 +102,6 @@ const command cull_command = {
                  " house.glb --views walk.txt --json", " builtin:city --objects 100000",
                  " pump.glb --orbit 64 --union --csv > parts.csv"},
     .check = check,
+    .takes_gpu = true,
     .run = run,
 };

@@ -92,8 +92,8 @@ static bool print_walk(job *work, uint32_t stride, failure *why) {
         frame culled;
         if (!job_cull(work, number, &culled, why))
             return false;
-        tally_add(&whole, work, &culled);
-        tally_add(&stretch, work, &culled);
+        tally_add(&whole, &culled);
+        tally_add(&stretch, &culled);
         if (stretch.frames == stride || number + 1 == work->frame_count) {
             char label[24];
             snprintf(label, sizeof label, "%u-%u", number + 1 - stretch.frames, number);

@@ -117,5 +117,6 @@ const command info_command = {
     .examples = {" house.glb", " house.glb furniture.obj --list", " builtin:plant --json",
                  " pump.glb --orbit 32 --list-views > views.txt"},
     .check = check,
+    .takes_gpu = true,
     .run = run,
 };

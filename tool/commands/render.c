@@ -84,5 +84,6 @@ const command render_command = {
     .examples = {" builtin:city -o city.png", " house.glb --view 3 --show culled -o culled.png",
                  " house.glb --views walk.txt --view all --size 640x360 -o frame.png"},
     .check = check,
+    .takes_gpu = true,
     .run = run,
 };

@@ -31,6 +31,7 @@ static void report_view(void *context, const job *work, const finding *found) {
 }
 
 static exit_status run(job *work, failure *why) {
+    work->purpose = JOB_CHECKS;
     if (!job_prepare(work, why))
         return EXIT_BAD_INPUT;
     if (!work->asked->json)
@@ -58,5 +59,6 @@ const command verify_command = {
                 "and the share is how many of those were culled. Clusters have a share likewise."},
     .examples = {" house.glb --views walk.txt",
                  " builtin:plant --samples 1 --size 1280x720 --json"},
+    .takes_gpu = true,
     .run = run,
 };

@@ -1,0 +1,247 @@
+#include "backend.h"
+
+#include "render/measure.h"
+#include "stopwatch.h"
+#include "views.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+backend *backend_open(const settings *asked, failure *why) {
+    gfx_desc desc = {.validate = asked->validate};
+    switch (asked->backend) {
+    case BACKEND_VULKAN:
+        desc.api = GFX_VULKAN;
+        break;
+    case BACKEND_GL:
+        desc.api = GFX_GL;
+        break;
+    case BACKEND_GLES:
+        desc.api = GFX_GLES;
+        break;
+    default:
+        fail(why, "this build has only cpu, vulkan, gl and gles");
+        return NULL;
+    }
+    gfx *device = gfx_open(&desc, why);
+    return device ? duplicate(&(backend){.device = device}, 1, sizeof(backend)) : NULL;
+}
+
+bool backend_close(backend *gpu, failure *why) {
+    if (!gpu)
+        return true;
+    gfx_finish(gpu->device, why);
+    painter_destroy(&gpu->paint);
+    if (gpu->drawing.device)
+        renderer_destroy(&gpu->drawing);
+    bool ok = gfx_close(gpu->device, why);
+    layout_free(&gpu->placed);
+    free(gpu->users);
+    free(gpu->lods);
+    free(gpu);
+    return ok;
+}
+
+/* ---- Preparing ------------------------------------------------------------------------------ */
+
+bool backend_place(job *work, failure *why) {
+    layout_desc desc = {.merges = true,
+                        .color_of_lod = work->asked->show == SHOW_LOD ? picture_lod_color : NULL};
+    return layout_create(&work->gpu->placed, &work->scene, &desc, why);
+}
+
+static viscull_gpu_occlusion choose_occlusion(const settings *asked) {
+    if (asked->occlusion == OCCLUSION_OFF)
+        return VISCULL_GPU_NO_OCCLUSION;
+    if (asked->occlusion == OCCLUSION_RASTER)
+        return VISCULL_GPU_SOFTWARE;
+    return asked->prepass ? VISCULL_GPU_PREPASS : VISCULL_GPU_TWO_PHASES;
+}
+
+/* Floats are finest near 0, so reversed depth is best wherever clip space starts there. */
+static bool reverses_depth(const backend *gpu) {
+    return gfx_get_info(gpu->device)->depth_from_zero;
+}
+
+static void find_ball(backend *gpu, const model *scene) {
+    double min[3], max[3];
+    if (!model_bounds(scene, min, max))
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        gpu->center[axis] = (min[axis] + max[axis]) / 2;
+        gpu->radius = hypot(gpu->radius, (max[axis] - min[axis]) / 2);
+    }
+}
+
+static canvas_desc describe_canvas(const job *work) {
+    const settings *asked = work->asked;
+    bool has_ids = work->purpose == JOB_CHECKS;
+    return (canvas_desc){.width = work->width,
+                         .height = work->height,
+                         .samples = asked->samples == SAMPLES_CENTRES ? 1 : 4,
+                         .has_ids = has_ids,
+                         .transient = !has_ids && !settings_read_depth(asked)};
+}
+
+bool backend_prepare(job *work, failure *why) {
+    static const viscull_gpu_limits baseline = VISCULL_GPU_BASELINE;
+    backend *gpu = work->gpu;
+    find_ball(gpu, &work->scene);
+    canvas_desc drawn = describe_canvas(work);
+    gpu->drawing = renderer_create(gpu->device, &work->scene, &gpu->placed, &drawn);
+    if (!gfx_finish(gpu->device, why))
+        return false;
+
+    viscull_gpu_desc desc = {.frames_in_flight = 1,
+                             .can_pull = true,
+                             .clusters = job_has_clusters(work),
+                             .limits = work->asked->baseline ? &baseline : NULL};
+    viscull_gpu_view_desc view = {.view = work->view_desc,
+                                  .occlusion = choose_occlusion(work->asked),
+                                  .readback = true,
+                                  .readback_capacity =
+                                      work->purpose == JOB_TIMES ? 0 : work->scene.object_count};
+    view.view.depth = reverses_depth(gpu) ? VISCULL_DEPTH_ONE_TO_ZERO : STAGE_DEPTH;
+    gpu->users = allocate(view.readback_capacity, sizeof *gpu->users);
+    gpu->lods = allocate(view.readback_capacity, sizeof *gpu->lods);
+    bool ok = painter_create(&gpu->paint, &gpu->drawing, work->staged.scene, &desc, &view, why);
+    gpu->is_lacking = !gpu->paint.gpu;
+    return ok;
+}
+
+/* ---- Frames --------------------------------------------------------------------------------- */
+
+/* A depth buffer cannot span a parallel view that has no end, so that ends well past the scene. */
+static lens fit_lens(const job *work, model_view view) {
+    const backend *gpu = work->gpu;
+    vec4 to_center = {gpu->center[0] - view.eye[0], gpu->center[1] - view.eye[1],
+                      gpu->center[2] - view.eye[2], 0};
+    double reach = vec4_length(to_center) + gpu->radius + fabs(view.z_near);
+    if (view.ortho && reach > 0)
+        view.z_far = lesser(view.z_far, 2 * reach);
+    lens optics = lens_from_view(&view, work->width, work->height);
+    for (int column = 0; reverses_depth(gpu) && column < 4; column++) {
+        double *entries = &optics.projection[4 * column];
+        entries[2] = entries[3] - entries[2];
+    }
+    return optics;
+}
+
+static double sum_culling_laps(const gfx *device) {
+    gfx_lap laps[GFX_MOST_LAPS];
+    uint32_t count = gfx_get_laps(device, laps);
+    double ms = 0;
+    for (uint32_t i = 0; i < count; i++)
+        ms += painter_is_drawing(laps[i].name) ? 0 : laps[i].ms;
+    return gfx_get_info(device)->has_clock ? ms : NAN;
+}
+
+static bool read_back(backend *gpu, frame *culled, failure *why) {
+    viscull_gpu_result read;
+    if (!stage_check(viscull_gpu_read(gpu->paint.view, &read), why))
+        return false;
+    for (uint32_t i = 0; i < read.listed; i++) {
+        gpu->users[i] = read.visible[i].user;
+        gpu->lods[i] = (uint8_t)read.visible[i].lod;
+    }
+    culled->result = (viscull_result){
+        .count = read.count,
+        .user = gpu->users,
+        .lod = gpu->lods,
+        .culled = {read.culled.frustum, read.culled.too_small, read.culled.occluded},
+        .unbounded = read.unbounded,
+        .occlusion_ran = gpu->paint.occlusion != VISCULL_GPU_NO_OCCLUSION,
+        .clusters = read.clusters};
+    culled->triangles = read.triangles;
+    culled->ms = sum_culling_laps(gpu->device);
+    culled->gpu.stats = viscull_gpu_get_stats(gpu->paint.gpu);
+    culled->gpu.bytes = read.bytes;
+    return true;
+}
+
+bool backend_cull(job *work, frame *culled, failure *why) {
+    backend *gpu = work->gpu;
+    lens optics = fit_lens(work, culled->view);
+    gpu->camera = job_shot(work, &optics);
+    gpu->camera.near_depth = reverses_depth(gpu);
+    gpu->camera.far_depth = !reverses_depth(gpu);
+    viscull_camera camera = job_camera(work, &optics);
+
+    /* The renderer's sections cut whole pixels, so the samples at a cut may be one pixel off. */
+    if (gpu->paint.occlusion == VISCULL_GPU_SOFTWARE && gpu->drawing.drawn.desc.samples > 1)
+        camera.jitter = camera.section_count > 0;
+
+    double sky[3];
+    views_find_sky(&culled->view, work->asked, sky);
+    renderer_follow_movers(&gpu->drawing);
+    renderer_aim(&gpu->drawing, &gpu->camera, sky);
+    stopwatch watch = stopwatch_start();
+    bool recorded = painter_record(&gpu->paint, &camera, why);
+    culled->gpu.record_ms = stopwatch_ms(watch);
+    return recorded && gfx_finish(gpu->device, why) && read_back(gpu, culled, why);
+}
+
+/* ---- Pictures ------------------------------------------------------------------------------- */
+
+bool backend_has_picture(const job *work, picture_kind kind) {
+    return work->gpu && kind == (work->asked->show == SHOW_LOD ? PICTURE_LOD : PICTURE_SHADED);
+}
+
+bool backend_read_picture(const job *work, picture *image, failure *why) {
+    size_t width = work->width, height = work->height;
+    uint8_t(*read)[4] = allocate(width * height, sizeof *read);
+    bool ok = canvas_read(work->gpu->device, &work->gpu->drawing.drawn, CANVAS_COLOR, 0, read, why);
+    *image = (picture){allocate(width * height, 3), work->width, work->height};
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++)
+            memcpy(image->pixels + 3 * (y * width + x), read[(height - 1 - y) * width + x], 3);
+    }
+    free(read);
+    return ok;
+}
+
+/* Whether the unculled picture has an object that the cull dropped. A box that is wholly outside
+ * the view, by the reference renderer's own sums, could change nothing. */
+static bool is_owed(const job *work, const raster *target, const model_object *object) {
+    const model_mesh *mesh = &work->scene.meshes[object->mesh];
+    double least = work->asked->min_pixels;
+    return object->presence != PRESENCE_HIDDEN &&
+           !raster_place_box(target, mesh, object->transform).outside &&
+           (least == 0 || measure_pixels(target, mesh, object->transform) >= least);
+}
+
+bool backend_compare(const job *work, draw_list kept, const uint8_t *lods, comparison *found,
+                     failure *why) {
+    const model *scene = &work->scene;
+    backend *gpu = work->gpu;
+    uint32_t *objects = allocate((size_t)kept.count + scene->object_count, sizeof *objects);
+    uint8_t *levels = allocate((size_t)kept.count + scene->object_count, sizeof *levels);
+    bool *is_listed = allocate(scene->object_count, sizeof *is_listed);
+    draw_list all = {.objects = objects, .lods = levels, .count = kept.count};
+    for (uint32_t i = 0; i < kept.count; i++) {
+        objects[i] = kept.objects[i];
+        levels[i] = draw_list_lod(kept, i);
+        is_listed[objects[i]] = true;
+    }
+
+    raster target = raster_create(&gpu->camera);
+    raster_begin(&target, pattern_center().samples[0], raster_viewport(&target));
+    mat4 eye_to_world = mat4_inverse(target.world_to_eye);
+    for (uint32_t id = 0; id < scene->object_count; id++) {
+        const model_object *object = &scene->objects[id];
+        const model_mesh *mesh = &scene->meshes[object->mesh];
+        if (is_listed[id] || !is_owed(work, &target, object))
+            continue;
+        objects[all.count] = id;
+        levels[all.count++] =
+            lods ? lods[id]
+                 : measure_lod(mesh, measure_distance(&eye_to_world, mesh, object->transform));
+    }
+    raster_destroy(&target);
+
+    bool ok = compare_pictures(&gpu->drawing, &gpu->camera, kept, all, found, why);
+    free(is_listed);
+    free(levels);
+    free(objects);
+    return ok;
+}

@@ -1,0 +1,49 @@
+/* A job whose frames are culled and drawn on a GPU. Each frame is waited for, and read back. */
+#ifndef TOOL_BACKEND_H
+#define TOOL_BACKEND_H
+
+#include "gpu/compare.h"
+#include "gpu/painter.h"
+#include "job.h"
+#include "render/picture.h"
+
+typedef struct backend {
+    gfx *device;
+    layout placed;
+    renderer drawing;
+    painter paint;
+    bool is_lacking; /* the device cannot run the library */
+
+    /* A ball that holds the scene, for parallel views with no far plane. */
+    double center[3], radius;
+
+    /* Of the last frame. */
+    shot camera; /* with the depths that suit the device */
+    uint32_t *users;
+    uint8_t *lods;
+} backend;
+
+/* Null if the back end that was asked for is not available. */
+backend *backend_open(const settings *asked, failure *why);
+
+/* False if the device has failed. Null is ignored. */
+bool backend_close(backend *gpu, failure *why);
+
+/* Lays the meshes out. They are then staged with `placed.meshes`. */
+bool backend_place(job *work, failure *why);
+
+/* Puts the staged scene on the device. */
+bool backend_prepare(job *work, failure *why);
+
+/* Culls and draws a frame whose number, view and optics are set, and fills in the rest. */
+bool backend_cull(job *work, frame *culled, failure *why);
+
+/* Whether the last frame was drawn as such a picture. */
+bool backend_has_picture(const job *work, picture_kind kind);
+bool backend_read_picture(const job *work, picture *image, failure *why);
+
+/* Holds the last frame against a picture of everything. `lods` is as in judge_rules. */
+bool backend_compare(const job *work, draw_list kept, const uint8_t *lods, comparison *found,
+                     failure *why);
+
+#endif

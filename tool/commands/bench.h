@@ -1,0 +1,17 @@
+/* What `bench` prints on every back end. */
+#ifndef TOOL_COMMANDS_BENCH_H
+#define TOOL_COMMANDS_BENCH_H
+
+#include "commands.h"
+#include "json.h"
+#include "tally.h"
+
+#define MEBIBYTE (1024.0 * 1024.0)
+
+cJSON *bench_start_json(const job *work, const tally *kept, uint32_t passes);
+void bench_print_setup(const job *work, uint32_t passes);
+void bench_print_saving(const job *work, const tally *kept);
+
+exit_status bench_gpu(job *work, failure *why);
+
+#endif
