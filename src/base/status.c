@@ -99,6 +99,8 @@ const char *viscull_status_text(viscull_status status) {
         return "a `bucket` is not below VISCULL_GPU_MAX_BUCKETS";
     case VISCULL_ERROR_FRAMES:
         return "`frames_in_flight` is required, up to VISCULL_GPU_MAX_FRAMES";
+    case VISCULL_ERROR_BUCKET:
+        return "a `bucket` is not below VISCULL_GPU_MAX_BUCKETS";
     case VISCULL_ERROR_DEPTH_TEXTURE:
         return "`depth` needs a `texture`, `samples`, and `bits` of 0, 16, 24 or 32";
     case VISCULL_ERROR_GPU_ORDER:

@@ -212,9 +212,15 @@ static bool goes_by_error(const viscull_view *view, const viscull_mesh_data *mes
     return view->desc.lod == VISCULL_LOD_ERROR && mesh->lods[mesh->lod_count - 1].error > 0;
 }
 
-VC_INLINE double reach_of(const vc_eye *eye, const vc_object *object, bool by_error) {
-    return by_error ? error_allowed(eye, object)
-                    : vc_eye_distance(eye, object) * eye->detail.distance_scale;
+/* The least that any eye allows. */
+VC_INLINE double reach_of(const viscull_view *view, const vc_object *object, bool by_error) {
+    double least = INFINITY;
+    for (const vc_eye *eye = view->eyes; eye < view->eyes + view->eye_count; eye++) {
+        double reach = by_error ? error_allowed(eye, object)
+                                : vc_eye_distance(eye, object) * eye->detail.distance_scale;
+        least = VC_MIN(least, reach);
+    }
+    return least;
 }
 
 static bool has_choice(const viscull_view *view, const vc_object *object) {
@@ -227,11 +233,7 @@ uint32_t vc_choose_lod(const viscull_view *view, const vc_object *object) {
         return 0;
     const viscull_mesh_data *mesh = view->scene->meshes.items[object->mesh].data;
     bool by_error = goes_by_error(view, mesh);
-    double reach = INFINITY;
-    for (const vc_eye *eye = view->eyes; eye < view->eyes + view->eye_count; eye++) {
-        double own = reach_of(eye, object, by_error);
-        reach = reach < own ? reach : own;
-    }
+    double reach = reach_of(view, object, by_error);
 
     /* History only picks among the LODs of the band, so however stale it is, it is never wrong. */
     uint32_t coarsest = coarsest_within(mesh, by_error, reach),
@@ -262,10 +264,10 @@ viscull_status viscull_view_get_lod(const viscull_view *view, viscull_object obj
 /* ---- Occluders ------------------------------------------------------------------------------ */
 
 /* The LOD that a GPU will choose whatever its rounding and its history, or VC_NONE. */
-static uint32_t foreign_lod(const vc_eye *eye, const vc_object *object) {
-    const viscull_mesh_data *mesh = eye->scene->meshes.items[object->mesh].data;
-    bool by_error = goes_by_error(eye->view, mesh);
-    double reach = reach_of(eye, object, by_error), band = 1 + eye->view->desc.lod_hysteresis;
+static uint32_t foreign_lod(const viscull_view *view, const vc_object *object) {
+    const viscull_mesh_data *mesh = view->scene->meshes.items[object->mesh].data;
+    bool by_error = goes_by_error(view, mesh);
+    double reach = reach_of(view, object, by_error), band = 1 + view->desc.lod_hysteresis;
     uint32_t coarsest = coarsest_within(mesh, by_error, reach * FOREIGN_DOUBT);
     uint32_t finest = coarsest_within(mesh, by_error, reach / (band * FOREIGN_DOUBT));
     return coarsest == finest ? finest : VC_NONE;
@@ -279,6 +281,6 @@ const vc_occluder *vc_occluder_of(const vc_eye *eye, const vc_object *object) {
         return NULL;
     uint32_t lod = 0;
     if (has_choice(view, object))
-        lod = view->lods_are_foreign ? foreign_lod(eye, object) : vc_choose_lod(view, object);
+        lod = view->lods_are_foreign ? foreign_lod(view, object) : vc_choose_lod(view, object);
     return lod == VC_NONE ? NULL : eye->scene->meshes.items[object->mesh].lods[lod].occluder;
 }
