@@ -11,3 +11,7 @@ add_test(NAME example_in_readme
     COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/README.md
             -DEXAMPLE=${CMAKE_CURRENT_SOURCE_DIR}/minimal.c
             -P ${CMAKE_CURRENT_SOURCE_DIR}/is_quoted.cmake)
+
+if(VISCULL_BUILD_TOOL)
+    add_subdirectory(gpu)
+endif()
