@@ -19,6 +19,7 @@ if(NOT VISCULL_BUILD_TOOL)
 endif()
 
 add_subdirectory(import)
+add_subdirectory(export)
 add_subdirectory(sight)
 
 find_package(PkgConfig REQUIRED)
@@ -29,15 +30,14 @@ add_subdirectory(gpu)
 
 # The whole tool, `main` included, so that a test can link it with a broken library.
 add_library(tool_commands OBJECT
-    audit.c backend.c console.c csv.c job.c json.c main.c options.c output.c refine.c scope.c snapshot.c
-    survey.c tally.c timing.c values.c views.c
-    commands/bench.c commands/bench_gpu.c
-    commands/cull.c commands/demo.c commands/info.c commands/render.c
-    commands/union.c commands/verify.c)
+    audit.c backend.c console.c csv.c job.c json.c lookup.c main.c options.c output.c refine.c
+    scope.c snapshot.c survey.c tally.c timing.c values.c views.c
+    commands/bench.c commands/bench_gpu.c commands/cull.c commands/demo.c commands/explain.c
+    commands/export.c commands/info.c commands/render.c commands/union.c commands/verify.c)
 target_compile_definitions(tool_commands PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(tool_commands
-    PUBLIC tool_gpu tool_import tool_pool tool_render tool_scenes tool_sight tool_stage viscull_prepare
-           PkgConfig::tool_glib PkgConfig::tool_json)
+    PUBLIC tool_export tool_gpu tool_import tool_pool tool_render tool_scenes tool_sight tool_stage
+           viscull_prepare PkgConfig::tool_glib PkgConfig::tool_json)
 
 add_executable(tool)
 target_link_libraries(tool PRIVATE tool_commands)

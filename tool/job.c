@@ -6,8 +6,10 @@
 #include "refine.h"
 #include "scenes/scenes.h"
 #include "stopwatch.h"
+#include "values.h"
 #include "views.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define BUILTIN_PREFIX "builtin:"
@@ -17,7 +19,10 @@ enum {
     DEFAULT_HEIGHT = 1080
 };
 
-static bool load_one(model *scene, const settings *asked, const char *name, failure *why) {
+static bool load_one(job *work, uint32_t file, failure *why) {
+    const settings *asked = work->asked;
+    const char *name = asked->scenes[file];
+    model *scene = &work->scene;
     if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
         if (asked->scene_count > 1)
             return fail(why, "%s cannot be combined with other scenes", name);
@@ -25,7 +30,8 @@ static bool load_one(model *scene, const settings *asked, const char *name, fail
     }
     if (asked->objects > 0)
         return fail(why, "--objects is only for built-in scenes, not %s", name);
-    return import_scene(scene, name, why);
+    return import_scene_keeping(scene, name, asked->keep_sources ? &work->sources[file] : NULL,
+                                why);
 }
 
 static void choose_size(job *work) {
@@ -45,14 +51,14 @@ static bool count_frames(job *work, failure *why) {
 }
 
 bool job_load(job *work, const settings *asked, failure *why) {
-    *work = (job){.asked = asked};
+    *work = (job){.asked = asked, .sources = allocate(asked->scene_count, sizeof(struct source *))};
     if (!scope_sections(asked, &work->sections, why))
         return false;
     console_busy("loading");
     stopwatch watch = stopwatch_start();
     for (uint32_t i = 0; i < asked->scene_count; i++) {
         uint32_t id = work->scene.object_count;
-        if (!load_one(&work->scene, asked, asked->scenes[i], why))
+        if (!load_one(work, i, why))
             return false;
         for (; id < work->scene.object_count; id++)
             work->scene.objects[id].file = i;
@@ -121,6 +127,14 @@ bool job_renew_view(job *work, failure *why) {
     viscull_view_destroy(work->view);
     work->view = NULL;
     return stage_check(viscull_view_create(work->staged.scene, &work->view_desc, &work->view), why);
+}
+
+bool job_choose_frames(const job *work, uint32_t view, uint32_t *first, uint32_t *last,
+                       failure *why) {
+    *first = view == INDEX_ALL ? 0 : view;
+    *last = view == INDEX_ALL ? work->frame_count - 1 : view;
+    return *last < work->frame_count ||
+           fail(why, "there is no --view %u; the views are 0 to %u", view, work->frame_count - 1);
 }
 
 model_view job_view(const job *work, uint32_t number) {
@@ -196,4 +210,7 @@ void job_free(job *work) {
     pool_destroy(work->workers);
     stage_destroy(&work->staged);
     model_free(&work->scene);
+    for (uint32_t i = 0; i < work->asked->scene_count; i++)
+        import_release(work->sources[i]);
+    free(work->sources);
 }

@@ -21,6 +21,7 @@ typedef struct job {
 
     /* From job_load. */
     model scene;
+    struct source **sources; /* for each scene: its bytes, if it is glTF and they are to be kept */
     section_list sections;
     uint32_t unmatched; /* patterns that fit no name */
     uint64_t triangles; /* of every object, at LOD 0 */
@@ -62,6 +63,11 @@ bool job_prepare(job *work, failure *why);
 
 /* Replaces the view, and so its history, with one made from `view_desc` as it now is. */
 bool job_renew_view(job *work, failure *why);
+
+/* The frames that --view names: one, or all. Those before the first must be culled too, for its
+ * result to be that of `cull`. */
+bool job_choose_frames(const job *work, uint32_t view, uint32_t *first, uint32_t *last,
+                       failure *why);
 
 model_view job_view(const job *work, uint32_t number);
 

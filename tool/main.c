@@ -10,8 +10,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 static const command *const commands[] = {
-    &demo_command,   &info_command,  &cull_command, &render_command,
-    &verify_command, &bench_command, NULL,
+    &demo_command,   &info_command,   &cull_command,
+    &render_command, &verify_command, &explain_command,
+    &export_command, &bench_command,  NULL,
 };
 
 static void print_scene_help(void) {
@@ -63,6 +64,8 @@ static bool check_usage(const command *chosen, const settings *asked, failure *w
         return fail(why, "%s takes no scene, but got '%s'", chosen->name, asked->scenes[0]);
     if (!chosen->scene && asked->scene_count == 0)
         return fail(why, "%s needs a scene: a file, or one such as builtin:city", chosen->name);
+    if (chosen->takes_object && asked->scene_count == 1)
+        return fail(why, "%s needs an object after the scene: its id, or its name", chosen->name);
     return !chosen->check || chosen->check(asked, why);
 }
 
@@ -85,6 +88,9 @@ static exit_status load_and_run(const command *chosen, settings *asked) {
     }
     if (chosen->scene)
         asked->scenes[asked->scene_count++] = chosen->scene;
+    if (chosen->takes_object)
+        asked->object = asked->scenes[--asked->scene_count];
+    asked->keep_sources = chosen->needs_sources;
 
     job work;
     bool loaded = job_load(&work, asked, &why);

@@ -42,6 +42,8 @@ static const option options[] = {
      .help = "What to draw. Default shaded.", .command = "render"},
     {"view", FIELD(view), read_index, {"N|all", 0, INT32_MAX},
      .help = "The view to draw. Default 0. All go to numbered files.", .command = "render"},
+    {"view", FIELD(explained_view), read_index, {"N|all", 0, INT32_MAX},
+     .help = "The view to explain. Default all.", .command = "explain"},
     {"passes", FIELD(passes), read_count, {"N", 1, 10000},
      .help = "Passes over the views. Default: what fits in 3 seconds.", .command = "bench"},
     {"output", FIELD(output), read_path, {.shape = "FOLDER"},
@@ -210,6 +212,7 @@ static bool check_culling(const settings *asked, failure *why) {
 bool options_parse(settings *asked, int argc, char **argv, failure *why) {
     *asked = (settings){
         .scenes = allocate((size_t)argc, sizeof *asked->scenes),
+        .explained_view = INDEX_ALL,
         .clip_box = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
         .camera = {{NAN}, {NAN}, {NAN}, NAN, NAN, NAN, NAN},
         .samples = SAMPLES_UNSAID,

@@ -3,8 +3,18 @@
 #include <errno.h>
 #include <glib.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+bool output_check_ending(const char *path, const char *command, const char *ending, failure *why) {
+    if (!path)
+        return fail(why, "%s needs -o FILE.%s", command, ending);
+    const char *dot = strrchr(path, '.');
+    return (dot && g_ascii_strcasecmp(dot + 1, ending) == 0) ||
+           fail(why, "-o must end in .%s, the format that %s writes, unlike '%s'", ending, command,
+                path);
+}
 
 static bool is_same_file(const struct stat *file, const char *path) {
     struct stat other;

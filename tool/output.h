@@ -4,6 +4,9 @@
 
 #include "job.h"
 
+/* Refuses a missing -o, and one that does not end in a dot and the ending. */
+bool output_check_ending(const char *path, const char *command, const char *ending, failure *why);
+
 /* Refuses a path that leads, by any link, to a file that the scene or the views come from. */
 bool output_check(const job *work, const char *path, failure *why);
 

@@ -73,6 +73,7 @@ typedef struct settings {
     const char **scenes;
     uint32_t scene_count;
     uint32_t objects;
+    bool keep_sources; /* set by the command, not by an option */
 
     pattern_list hide, only, ghost;
     plane_list sections;
@@ -92,7 +93,8 @@ typedef struct settings {
     bool prepass, baseline, validate;
 
     const char *output;
-    uint32_t show, view, passes;
+    const char *object; /* to explain */
+    uint32_t show, view, explained_view, passes;
     bool json, csv, list, list_views, unite, help;
 } settings;
 

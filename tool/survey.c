@@ -13,6 +13,17 @@ typedef struct doubts {
     sighting *objects;
 } doubts;
 
+static sight open_sight(const job *work, const frame *culled) {
+    shot camera = job_shot(work, &culled->optics);
+    draw_list drawn = stage_copy_result(&culled->result, job_has_clusters(work));
+    return sight_create(&work->scene, &camera, drawn, work->asked->samples == SAMPLES_CENTRES);
+}
+
+static void close_sight(sight *view) {
+    stage_free_copy(&view->drawn);
+    sight_destroy(view);
+}
+
 static void settle(void *data, uint32_t index) {
     const doubts *open = data;
     uint32_t place = open->places[index];
@@ -33,13 +44,9 @@ static void survey_frame(const job *work, const frame *culled, sighting *objects
             open.places[open.count++] = place;
     }
     if (open.count > 0) {
-        shot camera = job_shot(work, &culled->optics);
-        draw_list drawn = stage_copy_result(result, job_has_clusters(work));
-        open.view =
-            sight_create(&work->scene, &camera, drawn, work->asked->samples == SAMPLES_CENTRES);
+        open.view = open_sight(work, culled);
         work->view_desc.tasks.run(work->view_desc.tasks.context, settle, &open, open.count);
-        sight_destroy(&open.view);
-        stage_free_copy(&drawn);
+        close_sight(&open.view);
     }
     free(open.places);
 }
@@ -64,4 +71,16 @@ bool survey_run(job *work, survey *found, failure *why) {
 
 void survey_free(survey *found) {
     free(found->objects);
+}
+
+bool survey_sees(const job *work, const frame *culled, uint32_t id) {
+    for (uint32_t place = 0; place < culled->result.count; place++) {
+        if (culled->result.user[place] != id)
+            continue;
+        sight view = open_sight(work, culled);
+        bool seen = sight_sees(&view, place);
+        close_sight(&view);
+        return seen;
+    }
+    return false;
 }

@@ -20,4 +20,7 @@ typedef struct survey {
 bool survey_run(job *work, survey *found, failure *why);
 void survey_free(survey *found);
 
+/* The same question for one object in one frame. */
+bool survey_sees(const job *work, const frame *culled, uint32_t id);
+
 #endif

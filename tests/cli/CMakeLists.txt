@@ -17,3 +17,20 @@ viscull_add_test(cli_scope SOURCES test_scope.c LIBRARIES cli_harness)
 viscull_add_test(cli_verify SOURCES test_verify.c LIBRARIES cli_harness)
 viscull_add_test(cli_clusters SOURCES test_clusters.c LIBRARIES cli_harness)
 viscull_add_test(cli_threads SOURCES test_threads.c LIBRARIES cli_harness tool_pool LABELS threads)
+viscull_add_test(cli_union SOURCES test_union.c LIBRARIES cli_harness)
+viscull_add_test(cli_explain SOURCES test_explain.c LIBRARIES cli_harness)
+
+# The Khronos glTF validator is installed in the build folder, at the version that is locked here.
+set(validator ${CMAKE_CURRENT_BINARY_DIR}/validator)
+configure_file(validator/package.json ${validator}/package.json COPYONLY)
+configure_file(validator/package-lock.json ${validator}/package-lock.json COPYONLY)
+add_test(NAME install_validator WORKING_DIRECTORY ${validator}
+    COMMAND npm ci --prefer-offline --ignore-scripts --no-audit --no-fund)
+set_tests_properties(install_validator PROPERTIES FIXTURES_SETUP validator)
+
+find_package(meshoptimizer REQUIRED)
+viscull_add_test(cli_export SOURCES test_export.c vault.c
+    LIBRARIES cli_harness meshoptimizer::meshoptimizer PkgConfig::tool_glib PNG::PNG)
+target_compile_definitions(cli_export PRIVATE
+    _GNU_SOURCE VALIDATOR="${validator}/node_modules/gltf-validator")
+set_tests_properties(cli_export PROPERTIES FIXTURES_REQUIRED validator)

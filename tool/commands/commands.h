@@ -11,8 +11,10 @@ typedef struct command {
     const char *details[8];  /* a line each */
     const char *examples[4]; /* what follows the command's name */
 
-    const char *scene; /* the one that it always uses; null if the user names it */
-    bool takes_gpu;    /* otherwise it has only the cpu back end */
+    const char *scene;  /* the one that it always uses; null if the user names it */
+    bool takes_gpu;     /* otherwise it has only the cpu back end */
+    bool takes_object;  /* as its last word */
+    bool needs_sources; /* the bytes of the scene's files */
 
     /* Optional. Refuses what cannot work, before any time is spent on loading. */
     bool (*check)(const settings *asked, failure *why);
@@ -22,6 +24,6 @@ typedef struct command {
 } command;
 
 extern const command demo_command, info_command, cull_command, render_command, verify_command,
-    bench_command;
+    explain_command, export_command, bench_command;
 
 #endif

@@ -1,21 +1,17 @@
 #include "commands.h"
 #include "json.h"
+#include "output.h"
 #include "snapshot.h"
 #include "values.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define ENDING ".png"
 
 static bool check(const settings *asked, failure *why) {
-    if (!asked->output)
-        return fail(why, "render needs -o FILE.png");
     if (asked->show == SHOW_CLUSTERS && asked->no_clusters)
         return fail(why, "--show clusters cannot go with --no-clusters");
-    const char *ending = strrchr(asked->output, '.');
-    return (ending && strcasecmp(ending, ENDING) == 0) ||
-           fail(why, "render writes PNG, so -o must end in .png, unlike '%s'", asked->output);
+    return output_check_ending(asked->output, "render", "png", why);
 }
 
 /* With --view all, out.png becomes out-0000.png, out-0001.png and so on. */
@@ -53,22 +49,15 @@ static bool draw(const job *work, const frame *culled, failure *why) {
 }
 
 static exit_status run(job *work, failure *why) {
-    bool all = work->asked->view == INDEX_ALL;
-    uint32_t last = all ? work->frame_count - 1 : work->asked->view;
-    if (last >= work->frame_count) {
-        fail(why, "there is no --view %u; the views are 0 to %u", last, work->frame_count - 1);
+    uint32_t first, last;
+    if (!job_choose_frames(work, work->asked->view, &first, &last, why) || !job_prepare(work, why))
         return EXIT_BAD_INPUT;
-    }
-    if (!job_prepare(work, why))
-        return EXIT_BAD_INPUT;
-
-    /* The frames before the chosen one are culled too, so that its result is that of `cull`. */
     for (uint32_t number = 0; number <= last; number++) {
         console_progress("drawing", number, last + 1);
         frame culled;
         if (!job_cull(work, number, &culled, why))
             return EXIT_BAD_INPUT;
-        if ((all || number == last) && !draw(work, &culled, why))
+        if (number >= first && !draw(work, &culled, why))
             return EXIT_BAD_INPUT;
     }
     return EXIT_DONE;

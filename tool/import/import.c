@@ -36,18 +36,31 @@ static bool read_source(model *scene, source *files, failure *why) {
     return assimp_read(scene, files, why);
 }
 
-static bool read_path(model *scene, const char *path, failure *why) {
-    source files;
-    bool done = source_open(&files, path, why) && read_source(scene, &files, why);
-    source_close(&files);
+static bool read_path(model *scene, const char *path, source **kept, failure *why) {
+    source *files = allocate(1, sizeof *files);
+    bool done = source_open(files, path, why) && read_source(scene, files, why);
+    if (done && kept && gltf_recognises(files))
+        *kept = files;
+    else
+        import_release(files);
     return done;
 }
 
-bool import_scene(model *scene, const char *path, failure *why) {
+bool import_scene_keeping(model *scene, const char *path, source **kept, failure *why) {
     uint32_t first_note = scene->note_count;
-    if (!check_format(path, why) || !read_path(scene, path, why))
+    if (!check_format(path, why) || !read_path(scene, path, kept, why))
         return fail_in_file(why, path);
     for (uint32_t i = first_note; i < scene->note_count; i++)
         text_make_printable(scene->notes[i]);
     return true;
+}
+
+bool import_scene(model *scene, const char *path, failure *why) {
+    return import_scene_keeping(scene, path, NULL, why);
+}
+
+void import_release(source *kept) {
+    if (kept)
+        source_close(kept);
+    g_free(kept);
 }

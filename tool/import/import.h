@@ -8,6 +8,11 @@
  * a part of the file, and is only good for model_free. */
 bool import_scene(model *scene, const char *path, failure *why);
 
+/* The same, but if the file is glTF, and `kept` is not null, it gets the bytes for export_glb. */
+struct source;
+bool import_scene_keeping(model *scene, const char *path, struct source **kept, failure *why);
+void import_release(struct source *kept);
+
 /* Replaces the scene's views with those of a views file. A failure leaves them as they were. */
 bool import_views(model *scene, const char *path, failure *why);
 

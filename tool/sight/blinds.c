@@ -85,6 +85,10 @@ static bool reaches(blind_node node, rectangle around, double depth) {
            node.nearest < depth;
 }
 
+bool blinds_may_hide(const facet *shape, rectangle around, double depth) {
+    return reaches(node_of(shape), around, depth);
+}
+
 /* The next node to try when all under this one is done, or 0. */
 static size_t after(size_t node) {
     while (node & 1)
@@ -103,7 +107,7 @@ const facet *blinds_find(const blinds *all, rectangle around, double depth, face
         size_t first = (node - all->first_leaf) * LEAF_FACETS;
         for (size_t i = first; is_reached && i < first + LEAF_FACETS && i < all->count; i++) {
             const facet *shape = &all->facets[all->order[i].facet];
-            if (reaches(node_of(shape), around, depth) && visit(context, shape))
+            if (blinds_may_hide(shape, around, depth) && visit(context, shape))
                 return shape;
         }
         node = after(node);

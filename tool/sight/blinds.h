@@ -17,8 +17,10 @@ void blinds_add(blinds *all, const facet *shape);
 void blinds_build(blinds *all);
 void blinds_free(blinds *all);
 
-/* Offers each facet that may reach into the rectangle and lie nearer than the depth, until the
- * visitor stops it. Returns that facet, or null. */
+/* Whether the facet's bounds reach into the rectangle, and nearer than the depth. */
+bool blinds_may_hide(const facet *shape, rectangle around, double depth);
+
+/* Offers each facet that may hide, until the visitor stops it. Returns that facet, or null. */
 const facet *blinds_find(const blinds *all, rectangle around, double depth, facet_visitor *visit,
                          void *context);
 

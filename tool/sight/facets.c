@@ -56,12 +56,6 @@ double projector_tie(const projector *camera, double depth) {
     return TIE * greater(fabs(depth), view_height);
 }
 
-rectangle facet_bounds(const facet *shape) {
-    spot a = shape->corners[0], b = shape->corners[1], c = shape->corners[2];
-    return (rectangle){{lesser(a.x, lesser(b.x, c.x)), lesser(a.y, lesser(b.y, c.y))},
-                       {greater(a.x, greater(b.x, c.x)), greater(a.y, greater(b.y, c.y))}};
-}
-
 /* Pixels in x and y, and the depth in z. */
 static vec4 project(const projector *camera, vec4 point) {
     vec4 clip = mat4_apply(&camera->projection, point);

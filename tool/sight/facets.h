@@ -33,7 +33,11 @@ projector projector_from_shot(const shot *camera);
 /* Depths near this one that differ by less are taken to tie. */
 double projector_tie(const projector *camera, double depth);
 
-rectangle facet_bounds(const facet *shape);
+static inline rectangle facet_bounds(const facet *shape) {
+    spot a = shape->corners[0], b = shape->corners[1], c = shape->corners[2];
+    return (rectangle){{lesser(a.x, lesser(b.x, c.x)), lesser(a.y, lesser(b.y, c.y))},
+                       {greater(a.x, greater(b.x, c.x)), greater(a.y, greater(b.y, c.y))}};
+}
 
 /* Returns true to stop the walk. */
 typedef bool facet_visitor(void *context, const facet *shape);

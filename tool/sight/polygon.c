@@ -2,11 +2,6 @@
 
 #include "render/algebra.h"
 
-ramp ramp_widen(ramp side, double pixels) {
-    side.c += pixels * sqrt(side.a * side.a + side.b * side.b);
-    return side;
-}
-
 /* A split adds one corner at most. Only rounding can ask for more, and those lie in a line. */
 static void add_corner(polygon *shape, spot corner) {
     if (shape->count < POLYGON_MAX_CORNERS)

@@ -2,6 +2,7 @@
 #ifndef TOOL_SIGHT_POLYGON_H
 #define TOOL_SIGHT_POLYGON_H
 
+#include <math.h>
 #include <stdbool.h>
 
 #define POLYGON_MAX_CORNERS 32
@@ -25,7 +26,16 @@ static inline double ramp_at(ramp slope, spot at) {
 }
 
 /* Moves a side outward by some pixels. */
-ramp ramp_widen(ramp side, double pixels);
+static inline ramp ramp_widen(ramp side, double pixels) {
+    side.c += pixels * sqrt(side.a * side.a + side.b * side.b);
+    return side;
+}
+
+/* Whether a spot is inside a side that was widened, with no square root. */
+static inline bool ramp_admits(ramp side, double pixels, spot at) {
+    double value = ramp_at(side, at);
+    return value > 0 || value * value < pixels * pixels * (side.a * side.a + side.b * side.b);
+}
 
 /* Leaves the inside in `shape`, and returns the outside. Either may have no corners. */
 polygon polygon_split(polygon *shape, ramp side);

@@ -31,6 +31,7 @@ typedef struct inquiry {
 
     const facet *target;
     spot at;
+    const facet *last; /* that was found, and so is likely to hide the next triangle too */
 } inquiry;
 
 static bool add_blind(void *context, const facet *shape) {
@@ -82,12 +83,12 @@ static bool hides_spot(void *context, const facet *blind) {
     if (blind->object == target->object)
         return false;
     for (int edge = 0; edge < 3; edge++)
-        if (ramp_at(ramp_widen(edge_of(blind, edge), asked->overlap / 2), asked->at) < 0)
+        if (!ramp_admits(edge_of(blind, edge), asked->overlap / 2, asked->at))
             return false;
     ramp gap = gap_between(target, blind);
     double tie = projector_tie(&asked->view->camera, ramp_at(target->depth, asked->at));
     return exceeds_on(gap, target, tie) && exceeds_on(gap, blind, tie) &&
-           ramp_at(ramp_widen(gap, asked->overlap / 2), asked->at) > 0;
+           ramp_admits(gap, asked->overlap / 2, asked->at);
 }
 
 /* ---- Pieces --------------------------------------------------------------------------------- */
@@ -119,7 +120,11 @@ static const facet *find_blind(inquiry *asked) {
     double reach = asked->overlap / 2;
     spot at = asked->at;
     rectangle around = {{at.x - reach, at.y - reach}, {at.x + reach, at.y + reach}};
-    return blinds_find(&asked->view->opaque, around, asked->target->farthest, hides_spot, asked);
+    double depth = asked->target->farthest;
+    if (asked->last && blinds_may_hide(asked->last, around, depth) &&
+        hides_spot(asked, asked->last))
+        return asked->last;
+    return asked->last = blinds_find(&asked->view->opaque, around, depth, hides_spot, asked);
 }
 
 static bool is_seen(void *context, const facet *target) {

@@ -35,8 +35,12 @@ static component_traits traits_of(size_t type) {
     }
 }
 
-static size_t element_size(const accessor *values) {
+size_t accessor_element_size(const accessor *values) {
     return values->width * traits_of(values->type).size;
+}
+
+const char *accessor_type_name(const accessor *values) {
+    return width_names[values->width];
 }
 
 /* Through memcpy, since files do not always align their data. */
@@ -106,7 +110,7 @@ static bool read_layout(const cJSON *json, accessor *values, failure *why) {
 
 /* Points the accessor at the bytes that the object names by "bufferView" and "byteOffset". */
 static bool attach_view(gltf *file, const cJSON *json, accessor *values) {
-    size_t offset = 0, size = element_size(values);
+    size_t offset = 0, size = accessor_element_size(values);
     const buffer_view *view = gltf_buffer_view(file, json);
     if (!view || !json_size(json, "byteOffset", &offset, file->why))
         return false;
@@ -124,7 +128,7 @@ static bool attach_view(gltf *file, const cJSON *json, accessor *values) {
 
 /* Moves the accessor to packed memory of its own, which is zero if it had none. */
 static char *make_private(gltf *file, accessor *values) {
-    size_t size = element_size(values);
+    size_t size = accessor_element_size(values);
     if (!gltf_spend(file, values->count, size))
         return NULL;
     char *bytes = gltf_keep(file, allocate(values->count, size));
@@ -177,7 +181,7 @@ static bool load_accessor(gltf *file, uint32_t index, const cJSON *json, void *r
 
 static bool check_width(gltf *file, const cJSON *item, const accessor *values,
                         accessor_width width) {
-    return values->width == width ||
+    return values->width == width || width == ACCESSOR_ANY ||
            fail(file->why, "accessor %d is %s where %s is needed", item->valueint,
                 width_names[values->width], width_names[width]);
 }

@@ -15,7 +15,8 @@ typedef enum component_type {
 
 /* The components in an element. */
 typedef enum accessor_width {
-    ACCESSOR_SCALAR = 1,
+    ACCESSOR_ANY, /* to ask for an accessor, whatever its width */
+    ACCESSOR_SCALAR,
     ACCESSOR_VEC2,
     ACCESSOR_VEC3,
     ACCESSOR_VEC4,
@@ -35,6 +36,11 @@ bool gltf_accessor(gltf *file, const cJSON *item, accessor_width width, accessor
 
 /* The same, but with no bytes: for an accessor whose data a codec supplies. */
 bool gltf_accessor_layout(gltf *file, const cJSON *item, accessor_width width, accessor *values);
+
+size_t accessor_element_size(const accessor *values);
+
+/* Such as "VEC3". */
+const char *accessor_type_name(const accessor *values);
 
 /* Writes values->width numbers. */
 void accessor_read(const accessor *values, size_t element, double *numbers);

@@ -7,25 +7,21 @@
 #define FREE_BYTES ((size_t)512 << 20)
 #define BYTES_PER_BYTE_READ 256
 
-enum {
-    GLB_HEADER = 12,
-    CHUNK_HEADER = 8,
-    CHUNK_JSON = 0x4E4F534A,
-    CHUNK_BINARY = 0x004E4942
-};
-
-static const struct {
-    const char *array, *entry;
-} names[GLTF_KINDS] = {
-    [GLTF_ACCESSOR] = {"accessors", "accessor"},
-    [GLTF_BUFFER] = {"buffers", "buffer"},
-    [GLTF_BUFFER_VIEW] = {"bufferViews", "bufferView"},
-    [GLTF_CAMERA] = {"cameras", "camera"},
-    [GLTF_MATERIAL] = {"materials", "material"},
-    [GLTF_MESH] = {"meshes", "mesh"},
-    [GLTF_NODE] = {"nodes", "node"},
-    [GLTF_SCENE] = {"scenes", "scene"},
-    [GLTF_SKIN] = {"skins", "skin"},
+const gltf_names gltf_kind_names[GLTF_KINDS] = {
+    [GLTF_ACCESSOR] = {"accessors", "accessor", NULL},
+    [GLTF_BUFFER] = {"buffers", "buffer", NULL},
+    [GLTF_BUFFER_VIEW] = {"bufferViews", "bufferView", NULL},
+    [GLTF_CAMERA] = {"cameras", "camera", NULL},
+    [GLTF_IMAGE] = {"images", "image", NULL},
+    [GLTF_LIGHT] = {"lights", "light", "KHR_lights_punctual"},
+    [GLTF_MATERIAL] = {"materials", "material", NULL},
+    [GLTF_MESH] = {"meshes", "mesh", NULL},
+    [GLTF_NODE] = {"nodes", "node", NULL},
+    [GLTF_SAMPLER] = {"samplers", "sampler", NULL},
+    [GLTF_SCENE] = {"scenes", "scene", NULL},
+    [GLTF_SKIN] = {"skins", "skin", NULL},
+    [GLTF_TEXTURE] = {"textures", "texture", NULL},
+    [GLTF_VARIANT] = {"variants", "variant", "KHR_materials_variants"},
 };
 
 static uint32_t word_at(span bytes, size_t offset) {
@@ -73,13 +69,16 @@ static bool check_version(const gltf *file) {
 
 /* cJSON's arrays are linked lists, so indexing them directly would take quadratic time. */
 static bool index_entries(gltf *file, gltf_kind kind) {
+    const char *extension = gltf_kind_names[kind].extension;
+    const cJSON *owner = extension ? json_extension(file->root, extension) : file->root;
     const cJSON *array = NULL, *item;
-    if (!json_array(file->root, names[kind].array, &array, file->why))
+    if (!json_array(owner, gltf_kind_names[kind].array, &array, file->why))
         return false;
     file->entries[kind] = allocate((size_t)cJSON_GetArraySize(array), sizeof(gltf_entry));
     cJSON_ArrayForEach(item, array) {
         if (!cJSON_IsObject(item))
-            return fail(file->why, "%s %u is not an object", names[kind].entry, file->counts[kind]);
+            return fail(file->why, "%s %u is not an object", gltf_kind_names[kind].entry,
+                        file->counts[kind]);
         file->entries[kind][file->counts[kind]++].json = item;
     }
     return true;
@@ -124,11 +123,12 @@ bool gltf_spend(gltf *file, size_t count, size_t size) {
 bool gltf_index(const gltf *file, const cJSON *item, gltf_kind kind, uint32_t *index) {
     *index = GLTF_NONE;
     if (!json_is_size(item))
-        return fail(file->why, "the index of its %s is %s", names[kind].entry,
+        return fail(file->why, "the index of its %s is %s", gltf_kind_names[kind].entry,
                     item ? "not a whole number from 0 up" : "missing");
     *index = (uint32_t)item->valuedouble;
-    return *index < file->counts[kind] || fail(file->why, "%s %u is out of range: the file has %u",
-                                               names[kind].entry, *index, file->counts[kind]);
+    return *index < file->counts[kind] ||
+           fail(file->why, "%s %u is out of range: the file has %u", gltf_kind_names[kind].entry,
+                *index, file->counts[kind]);
 }
 
 bool gltf_optional_index(const gltf *file, const cJSON *object, const char *name, gltf_kind kind,
@@ -139,7 +139,7 @@ bool gltf_optional_index(const gltf *file, const cJSON *object, const char *name
 }
 
 bool gltf_fail_in(const gltf *file, gltf_kind kind, uint32_t index) {
-    return fail(file->why, "%s %u: %s", names[kind].entry, index, file->why->text);
+    return fail(file->why, "%s %u: %s", gltf_kind_names[kind].entry, index, file->why->text);
 }
 
 const void *gltf_load(gltf *file, const cJSON *item, gltf_kind kind, gltf_loader *loader,

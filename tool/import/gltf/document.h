@@ -7,18 +7,37 @@
 
 #define GLTF_NONE UINT32_MAX
 
+enum {
+    GLB_HEADER = 12,
+    CHUNK_HEADER = 8,
+    CHUNK_JSON = 0x4E4F534A,
+    CHUNK_BINARY = 0x004E4942
+};
+
 typedef enum gltf_kind {
     GLTF_ACCESSOR,
     GLTF_BUFFER,
     GLTF_BUFFER_VIEW,
     GLTF_CAMERA,
+    GLTF_IMAGE,
+    GLTF_LIGHT,
     GLTF_MATERIAL,
     GLTF_MESH,
     GLTF_NODE,
+    GLTF_SAMPLER,
     GLTF_SCENE,
     GLTF_SKIN,
+    GLTF_TEXTURE,
+    GLTF_VARIANT,
     GLTF_KINDS
 } gltf_kind;
+
+typedef struct gltf_names {
+    const char *array, *entry;
+    const char *extension; /* that holds the array, if the root does not */
+} gltf_names;
+
+extern const gltf_names gltf_kind_names[GLTF_KINDS];
 
 typedef struct gltf_entry {
     const cJSON *json;

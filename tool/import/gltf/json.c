@@ -42,6 +42,15 @@ const char *json_string(const cJSON *object, const char *name, const char *other
     return string ? string : otherwise;
 }
 
+bool json_lists(const cJSON *array, const char *text) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, array) {
+        if (g_strcmp0(cJSON_GetStringValue(item), text) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool json_flag(const cJSON *object, const char *name, bool *flag, failure *why) {
     const cJSON *member = json_member(object, name);
     if (!member)

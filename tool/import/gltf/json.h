@@ -17,6 +17,9 @@ const cJSON *json_extension(const cJSON *object, const char *name);
 /* `otherwise` if the member is not a string. */
 const char *json_string(const cJSON *object, const char *name, const char *otherwise);
 
+/* Whether the array has that string in it. */
+bool json_lists(const cJSON *array, const char *text);
+
 /* These leave the result as it was if the member is absent, and fail if it is of another kind. */
 bool json_flag(const cJSON *object, const char *name, bool *flag, failure *why);
 bool json_number(const cJSON *object, const char *name, double *number, failure *why);

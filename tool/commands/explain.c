@@ -1,0 +1,106 @@
+#include "commands.h"
+#include "json.h"
+#include "lookup.h"
+#include "survey.h"
+
+typedef struct answer {
+    uint32_t id, view;
+    viscull_explanation told;
+    bool seen; /* by its triangles */
+} answer;
+
+static bool has_plane(viscull_reason reason) {
+    return reason == VISCULL_DROPPED_FRUSTUM || reason == VISCULL_DROPPED_SECTION;
+}
+
+static void print_json(const job *work, const answer *found) {
+    const viscull_explanation *told = &found->told;
+    cJSON *line = json_from_object(&work->scene, found->id);
+    cJSON_AddNumberToObject(line, "view", found->view);
+    cJSON_AddBoolToObject(line, "kept", told->kept);
+    cJSON_AddBoolToObject(line, "seen", found->seen);
+    cJSON_AddStringToObject(line, "reason", viscull_reason_name(told->reason));
+    cJSON_AddNumberToObject(line, "value", told->value);
+    cJSON_AddNumberToObject(line, "limit", told->limit);
+    if (has_plane(told->reason))
+        cJSON_AddNumberToObject(line, "plane", told->plane);
+    cJSON_AddNumberToObject(line, "distance", told->distance);
+    cJSON_AddNumberToObject(line, "pixels", told->pixels);
+    cJSON_AddNumberToObject(line, "lod", told->lod);
+    cJSON *occluders = cJSON_AddArrayToObject(line, "occluders");
+    for (uint32_t i = 0; i < told->hider_count; i++) {
+        cJSON *item = json_from_object(&work->scene, told->hiders[i].user);
+        cJSON_AddNumberToObject(item, "share", told->hiders[i].share);
+        cJSON_AddNumberToObject(item, "depth", told->hiders[i].depth);
+        cJSON_AddItemToArray(occluders, item);
+    }
+    cJSON_AddStringToObject(line, "text", told->text);
+    json_print(line);
+}
+
+/* The library speaks of layers and of planes by number; the user gave options. */
+static void print_cause(const job *work, const viscull_explanation *told) {
+    if (told->reason == VISCULL_DROPPED_LAYERS)
+        console_print("    --hide or --only leaves it out.");
+    if (told->reason == VISCULL_DROPPED_SECTION) {
+        const viscull_plane *plane = &work->sections.planes[told->plane];
+        console_print("    That is %g,%g,%g,%g, from %s.", plane->normal[0], plane->normal[1],
+                      plane->normal[2], plane->offset,
+                      told->plane < work->asked->sections.count ? "--section" : "--clip-box");
+    }
+}
+
+static void print_text(const job *work, const answer *found) {
+    const viscull_explanation *told = &found->told;
+    console_print("View %u: %s.", found->view, told->text);
+    print_cause(work, told);
+    if (told->kept && !found->seen)
+        console_print("    None of its triangles shows, so export and --union would leave it out.");
+    for (uint32_t i = 0; i < told->hider_count; i++) {
+        const viscull_hider *hider = &told->hiders[i];
+        console_print("    %5.1f%% behind object %u, %s, at depth %.4g", 100 * hider->share,
+                      hider->user, job_object_name(work, hider->user), hider->depth);
+    }
+}
+
+static bool explain_frame(const job *work, const frame *culled, uint32_t id, failure *why) {
+    answer found = {.id = id, .view = culled->number};
+    if (!stage_check(viscull_explain(work->view, work->staged.objects[id], &found.told), why))
+        return false;
+    found.seen = survey_sees(work, culled, id);
+    (work->asked->json ? print_json : print_text)(work, &found);
+    return true;
+}
+
+static bool explain(job *work, failure *why) {
+    uint32_t id, first, last;
+    if (!lookup_object(work, work->asked->object, &id, why) ||
+        !job_choose_frames(work, work->asked->explained_view, &first, &last, why) ||
+        !job_prepare(work, why))
+        return false;
+    if (!work->asked->json)
+        console_print("Object %u, %s", id, job_object_name(work, id));
+    for (uint32_t number = 0; number <= last; number++) {
+        frame culled;
+        if (!job_cull(work, number, &culled, why) ||
+            (number >= first && !explain_frame(work, &culled, id, why)))
+            return false;
+    }
+    return true;
+}
+
+static exit_status run(job *work, failure *why) {
+    return explain(work, why) ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+const command explain_command = {
+    .name = "explain",
+    .arguments = " SCENE OBJECT",
+    .summary = "Says why an object was kept or dropped, and what hides it.",
+    .details = {"OBJECT is an id, a name, or a pattern that fits one name. Write name:12 for an",
+                "object whose name is a number."},
+    .examples = {" house.glb 'Boiler*' --eye 0,1.7,10 --target 0,1.7,0",
+                 " house.glb 412 --views walk.txt --view 3 --json"},
+    .takes_object = true,
+    .run = run,
+};
