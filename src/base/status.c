@@ -95,8 +95,6 @@ const char *viscull_status_text(viscull_status status) {
         return "the device lacks something, or failed";
     case VISCULL_ERROR_DEVICE_LIMIT:
         return "the scene needs more than the device's `limits` allow";
-    case VISCULL_ERROR_BUCKET:
-        return "a `bucket` is not below VISCULL_GPU_MAX_BUCKETS";
     case VISCULL_ERROR_FRAMES:
         return "`frames_in_flight` is required, up to VISCULL_GPU_MAX_FRAMES";
     case VISCULL_ERROR_BUCKET:
