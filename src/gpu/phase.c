@@ -77,6 +77,11 @@ static void fit_resources(viscull_gpu_view *view) {
     vc_planner *planner = &view->gpu->planner;
     const vc_catalogue *catalogue = &view->gpu->catalogue;
     vc_outputs *outputs = vc_view_outputs(view);
+    /* The last frame to use this part of a ring is finished, so its draws need no barrier. */
+    vc_resource *const ring[] = {&outputs->commands, &outputs->instances, &outputs->indices, &outputs->clusters};
+    for (size_t i = 0; view->desc.ring && i < sizeof ring / sizeof ring[0]; i++)
+        ring[i]->written = ring[i]->read = 0;
+
     vc_fit_buffer(planner, &view->arguments, 3, STORAGE | VC_INDIRECT_READ);
     vc_fit_buffer(planner, &view->visible, 2 * view->frame.report_capacity, STORAGE | VC_COPY_READ);
     vc_fit_sheet(planner, &view->items[0], catalogue->items.total);

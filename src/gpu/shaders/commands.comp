@@ -22,15 +22,15 @@ Command of_batch(uint index) {
     return instanced(batch.w, load_pair(frame.lists, batch.y).x, batch.z, 0u);
 }
 
-// `rest` gets how many of the draw's commands, from this one on, have an item.
-Command of_item(uint key, uint rank, uint index, out uint rest) {
+// The first item with a key, and how many have it.
+uvec2 find_items(uint key) {
     SEARCH(start, 0u, COUNTER(VC_ITEMS), FETCH(items, probe).x < key)
     SEARCH(stop, start, COUNTER(VC_ITEMS), FETCH(items, probe).x == key)
-    rest = stop - min(start + rank, stop);
-    if (rest == 0u)
-        return EMPTY;
-    uvec4 item = FETCH(items, start + rank);
-    if (vc_is_listed(key))
+    return uvec2(start, stop - start);
+}
+
+Command of_item(uvec4 item, uint index) {
+    if (vc_is_listed(item.x))
         return of_batch(item.z);
     return instanced(item.w, 1u, index * VC_COMMAND_WORDS + VC_COMMAND_USER,
                      viscull_field(item.z, 0u).x);
@@ -58,14 +58,18 @@ Command of_clusters(uint key, uint rank) {
 void write_command(uint index) {
     SEARCH(next, 0u, frame.draw_count, FETCH(meshes, frame.first_draw + probe).y <= index)
     uvec4 draw = FETCH(meshes, frame.first_draw + next - 1u);
-    uint key = draw.x, rank = index - draw.y, rest = draw.w - rank;
-    Command command;
-    if (has(key, VC_KEY_COMPACTED))
+    uint key = draw.x, rank = index - draw.y, used = draw.w;
+    Command command = EMPTY;
+    if (has(key, VC_KEY_COMPACTED)) {
         command = of_clusters(key, rank);
-    else if (vc_is_listed(key) && frame.multi_draw == 1u)
+    } else if (vc_is_listed(key) && frame.multi_draw == 1u) {
         command = of_batch(draw.z + rank);
-    else
-        command = of_item(key, rank, index, rest);
+    } else {
+        uvec2 found = find_items(key);
+        used = found.y;
+        if (rank < used)
+            command = of_item(FETCH(items, found.x + rank), index);
+    }
 
     uint at = index * VC_COMMAND_WORDS;
     put(at, command.index_count);
@@ -74,7 +78,7 @@ void write_command(uint index) {
     put(at + 3u, command.base_vertex);
     put(at + 4u, command.first_instance);
     put(at + VC_COMMAND_USER, command.user);
-    put(at + VC_COMMAND_REST, min(rest, frame.multi_draw));
+    put(at + VC_COMMAND_REST, min(used - min(rank, used), frame.multi_draw));
     if (is_in_window(at)) {
         report(VC_TRIANGLES, command.index_count / 3u * command.instance_count);
         report(VC_INSTANCES, has(key, VC_KEY_COMPACTED) ? 0u : command.instance_count);

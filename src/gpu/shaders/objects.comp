@@ -28,7 +28,7 @@ uint object_fate(Box box, float radius, uint slot, uvec4 object, uvec4 mesh, uin
 }
 
 // The best fate that either eye gives it, and the finer LOD.
-uint judge(uint slot, uvec4 object, uint before, out uint lod) {
+uvec2 judge(uint slot, uvec4 object, uint before) {
     uvec4 mesh = object.y == VC_NONE ? uvec4(0u) : FETCH(meshes, object.y);
     uint fate = VC_OBJECT_OUTSIDE;
     float reach = 3e38;
@@ -38,8 +38,8 @@ uint judge(uint slot, uvec4 object, uint before, out uint lod) {
         fate = min(fate, object_fate(box, radius, slot, object, mesh, eye));
         reach = min(reach, lod_reach(box, radius, slot, mesh, eye));
     }
-    lod = has(object.w, VC_IS_UNBOUNDED) ? 0u : choose_lod(mesh, reach, before);
-    return fate;
+    bool has_choice = fate == VC_OBJECT_VISIBLE && !has(object.w, VC_IS_UNBOUNDED);
+    return uvec2(fate, has_choice ? choose_lod(mesh, reach, before) : 0u);
 }
 
 void main() {
@@ -47,11 +47,12 @@ void main() {
         verdicts[THREAD] = 0u;
     begin_tally();
 
-    uint slot = open_slot(), before = verdict_of(slot), fate = VC_OBJECT_OUTSIDE, lod = 0u;
+    uint slot = open_slot(), before = verdict_of(slot);
     uvec4 object = slot == VC_NONE ? uvec4(0u) : viscull_field(slot, 0u);
     bool showed = has(before, SHOWS), is_early = frame.phase == VC_EARLY_PHASE;
-    if (object.z != 0u && (showed || !is_early))
-        fate = judge(slot, object, before, lod);
+    bool is_due = object.z != 0u && (showed || !is_early);
+    uvec2 judged = is_due ? judge(slot, object, before) : uvec2(VC_OBJECT_OUTSIDE, 0u);
+    uint fate = judged.x, lod = judged.y;
 
     // The phases differ only in the pyramid, so what shows now and showed before has been drawn.
     bool shows = fate == VC_OBJECT_VISIBLE, is_fresh = shows && !(frame.phase == VC_LATE_PHASE && showed);
