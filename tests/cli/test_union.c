@@ -80,6 +80,13 @@ static void a_part_is_seen_through_glass_a_ghost_or_a_cut(void **state) {
     assert_false(sees_part(COVER BEHIND, "--section -1,0,-1,1.5"));
 }
 
+static void a_cut_wall_is_seen_edge_on(void **state) {
+    (void)state;
+    const char *wall = COVER PART "v -2 1 0\nv 2 1 0\nv 0 1 3\nf -3 -2 -1\n";
+    assert_false(sees_part(wall, ""));
+    assert_true(sees_part(wall, "--section 0,0,-1,1.2"));
+}
+
 static void lines_are_seen_where_they_lie(void **state) {
     (void)state;
     assert_false(sees_part(COVER PART "v -2 0 -1\nv 2 0 -1\nl -2 -1\n", "--occlusion off"));
@@ -144,6 +151,7 @@ int main(void) {
         cmocka_unit_test(a_part_that_ties_in_depth_is_seen),
         cmocka_unit_test(a_part_must_pierce_its_cover_and_not_just_touch_it),
         cmocka_unit_test(a_part_is_seen_through_glass_a_ghost_or_a_cut),
+        cmocka_unit_test(a_cut_wall_is_seen_edge_on),
         cmocka_unit_test(lines_are_seen_where_they_lie),
         cmocka_unit_test(the_union_is_over_all_views_and_files),
         cmocka_unit_test(names_stay_text_in_a_spreadsheet),

@@ -70,6 +70,44 @@ static void each_kind_shows_what_it_is_for(void **state) {
     model_free(&scene);
 }
 
+static void a_ghost_tints_and_a_hidden_object_is_not_even_red(void **state) {
+    (void)state;
+    model scene = {0};
+    model_part *far_wall = add_wall(&scene, -20, -5, 5, -5, 5)->parts;
+    far_wall->color[1] = far_wall->color[2] = 0;
+    add_wall(&scene, -10, -8, 8, -8, 8);
+    color bare = color_at(&scene, PICTURE_SHADED, KEEPING(0), 20, 20);
+    scene.objects[1].presence = PRESENCE_GHOST;
+    color tinted = color_at(&scene, PICTURE_SHADED, KEEPING(0, 1), 20, 20);
+    assert_true(is_red(tinted) && tinted.green > bare.green + 20);
+    scene.objects[1].presence = PRESENCE_HIDDEN;
+    assert_false(is_red(color_at(&scene, PICTURE_CULLED, KEEPING(0), 20, 20)));
+    model_free(&scene);
+}
+
+static int count_inked(const model *scene, draw_list kept) {
+    shot camera = shot_through(square_optics());
+    camera.section_count = 1;
+    camera.sections[0][2] = -1;
+    camera.sections[0][3] = -20;
+    picture image = picture_draw(&(picture_desc){PICTURE_LOD, scene, &camera, kept, {0}});
+    int inked = 0;
+    for (int pixel = 0; pixel < SIZE * SIZE; pixel++)
+        inked += image.pixels[3 * pixel] < 64;
+    picture_free(&image);
+    return inked;
+}
+
+static void a_cut_is_outlined_where_it_shows(void **state) {
+    (void)state;
+    model scene = {0};
+    add_cube(&scene, 0, 0, -20, 5.5); /* 11 pixels across at the cut */
+    add_cube(&scene, 0, 0, -10, 1);
+    assert_in_range(count_inked(&scene, KEEPING(0)), 40, 44);
+    assert_int_equal(count_inked(&scene, KEEPING(1)), 0);
+    model_free(&scene);
+}
+
 static void a_png_reads_back_the_same(void **state) {
     (void)state;
     uint8_t pixels[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 250, 251, 252}, read[sizeof pixels];
@@ -90,6 +128,8 @@ int main(void) {
         cmocka_unit_test(kept_objects_show_in_their_colours_with_y_up),
         cmocka_unit_test(culled_objects_still_cast_shadows),
         cmocka_unit_test(each_kind_shows_what_it_is_for),
+        cmocka_unit_test(a_ghost_tints_and_a_hidden_object_is_not_even_red),
+        cmocka_unit_test(a_cut_is_outlined_where_it_shows),
         cmocka_unit_test(a_png_reads_back_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

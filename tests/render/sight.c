@@ -36,21 +36,21 @@ static counts compare(const model *scene, const shot *camera, bool at_centres) {
     return (counts){count, found.visible, found.wrong_count};
 }
 
-/* A few of the scene's own views. Some are made parallel, and some cut through their targets. */
-static counts compare_views(const char *name, bool at_centres) {
+/* A few of the scene's own views. Some are made parallel. */
+static counts compare_views(const char *name, bool at_centres, bool cut) {
     model scene = {0};
     failure why;
     assert_true(scenes_build(&scene, name, 800, &why));
     for (uint32_t id = 0; id < scene.object_count; id += 17)
         scene.objects[id].presence = PRESENCE_GHOST;
     counts sum = {0};
-    for (uint32_t i = 0; i < 4; i++) {
-        model_view view = scene.views[i * scene.view_count / 4];
+    for (uint32_t i = 0; i < 2; i++) {
+        model_view view = scene.views[(i + 2 * cut) * scene.view_count / 4];
         view.ortho = i & 1;
         view.fov = view.ortho ? 30 : 60;
         lens frame = lens_from_view(&view, 128, 72);
         shot camera = shot_from_lens(&frame);
-        camera.section_count = i / 2;
+        camera.section_count = cut;
         camera.sections[0][1] = -1;
         camera.sections[0][3] = view.target[1] + 0.37;
         counts one = compare(&scene, &camera, at_centres);
@@ -60,15 +60,17 @@ static counts compare_views(const char *name, bool at_centres) {
     return sum;
 }
 
-/* What is seen but owns no sample ties with another object, or shows only between the samples. */
+/* What is seen but owns no sample ties with another object, shows only between the samples, or
+ * shows only by the outline of its cut. */
 static void it_sees_all_that_shows_and_little_else(void **state) {
     (void)state;
-    for (int trial = 0; trial < 4; trial++) {
-        bool at_centres = trial & 2;
-        counts sum = compare_views(trial & 1 ? "city" : "plant", at_centres);
+    for (int trial = 0; trial < 8; trial++) {
+        bool at_centres = trial & 2, cut = trial & 4;
+        counts sum = compare_views(trial & 1 ? "city" : "plant", at_centres, cut);
         assert_int_equal(sum.lost, 0);
-        assert_true(sum.shown > 100);
-        assert_in_range(sum.seen, sum.shown, sum.shown + sum.shown / (at_centres ? 100 : 6));
+        assert_true(sum.shown > 20);
+        assert_in_range(sum.seen, sum.shown,
+                        sum.shown + sum.shown / (at_centres && !cut ? 100 : 5));
     }
 }
 

@@ -61,6 +61,21 @@ static accessor narrow_decoded(gltf *file, const accessor *decoded, accessor sta
     return stated;
 }
 
+/* Draco rounds each weight alone, and glTF wants their sum to be 1. */
+static void normalise_weights(const accessor *decoded) {
+    float(*weights)[ACCESSOR_VEC4] = (float(*)[ACCESSOR_VEC4])decoded->bytes;
+    for (size_t i = 0; i < decoded->count; i++) {
+        float sum = weights[i][0] + weights[i][1] + weights[i][2] + weights[i][3];
+        for (int k = 0; sum > 0 && k < ACCESSOR_VEC4; k++)
+            weights[i][k] /= sum;
+    }
+}
+
+static bool are_all_weights(const primitive *shape, const char *name, const accessor *values) {
+    return strcmp(name, "WEIGHTS_0") == 0 && values->width == ACCESSOR_VEC4 &&
+           !primitive_has_attribute(shape, "WEIGHTS_1");
+}
+
 static bool read_attribute(gltf *file, primitive *shape, const cJSON *item, bool is_target,
                            accessor *values) {
     accessor stated;
@@ -72,6 +87,9 @@ static bool read_attribute(gltf *file, primitive *shape, const cJSON *item, bool
         return false;
     if (values->type != stated.type)
         *values = narrow_decoded(file, values, stated);
+    else if (primitive_is_decoded(shape, item->string) &&
+             are_all_weights(shape, item->string, values))
+        normalise_weights(values);
     return true;
 }
 

@@ -1,5 +1,5 @@
 # The renderer and the judge need libc alone; only the pictures need libpng.
-add_library(tool_reference STATIC algebra.c judge.c measure.c raster.c shot.c)
+add_library(tool_reference STATIC algebra.c judge.c measure.c outline.c raster.c shot.c)
 target_link_libraries(tool_reference PUBLIC tool_model)
 
 # A fused multiply-add would let two triangles disagree about the edge that they share.

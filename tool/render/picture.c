@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include "light.h"
+#include "outline.h"
 #include "random.h"
 
 #include <png.h>
@@ -11,9 +12,14 @@ static const vec4 lod_colors[] = {{0.80, 0.04, 0.04, 1}, {0.04, 0.65, 0.04, 1},
                                   {0.65, 0.04, 0.70, 1}, {0.04, 0.65, 0.70, 1}};
 static const vec4 grey = {0.45, 0.45, 0.45, 1};
 static const vec4 orange = {0.95, 0.28, 0.02, 1};
+static const vec4 ink = {0.02, 0.02, 0.03, 1};
 static const vec4 red = {0.85, 0.04, 0.03, 1};
 
 #define CULLED_ALPHA 0.55 /* how strongly culled objects show through the rest */
+
+#define INK_LIFT                                                                                   \
+    1e-6 /* of its depth, so that an outline is not lost in the edge that it lies on               \
+          */
 
 #define TURN 6.283185307179586
 
@@ -138,6 +144,37 @@ static void paint_objects(painter *paint, draw_list list, bool is_culled, part_f
     }
 }
 
+/* Inks the samples nearest to the line, two steps to a pixel. */
+static bool paint_line(void *context, const vec4 ends[2]) {
+    painter *paint = context;
+    const raster *target = &paint->target;
+    vec4 from = mat4_apply(&target->eye_to_screen, ends[0]);
+    vec4 to = mat4_apply(&target->eye_to_screen, ends[1]);
+    from = vec4_scale(from, 1 / from.w);
+    to = vec4_scale(to, 1 / to.w);
+    double length = hypot(to.x - from.x, to.y - from.y);
+    uint32_t steps = 1 + 2 * (uint32_t)clamped(length + 1, 0, target->width + target->height);
+    for (uint32_t step = 0; step <= steps; step++) {
+        vec4 point = vec4_mix(from, to, (double)step / steps);
+        size_t x = (size_t)clamped(point.x - target->at.x + 0.5, 0, target->width - 1);
+        size_t y = (size_t)clamped(point.y - target->at.y + 0.5, 0, target->height - 1);
+        if (point.z - INK_LIFT * fabs(point.z) <= target->depth[y * target->width + x])
+            paint->samples[y * target->width + x].solid = ink;
+    }
+    return false;
+}
+
+static void paint_outlines(painter *paint) {
+    const picture_desc *desc = paint->desc;
+    plane_set within = {paint->target.planes, RASTER_FRUSTUM_PLANES, paint->target.plane_count};
+    for (uint32_t i = 0; desc->camera->section_count > 0 && i < desc->kept.count; i++) {
+        const model_object *object = &desc->scene->objects[desc->kept.objects[i]];
+        mat4 to_eye = mat4_multiply(paint->target.world_to_eye, mat4_load(object->transform));
+        outline_walk(within, &desc->scene->meshes[object->mesh], draw_list_lod(desc->kept, i),
+                     &to_eye, paint_line, paint);
+    }
+}
+
 static void draw_depth(painter *paint, sample at) {
     raster_begin(&paint->target, at, raster_viewport(&paint->target));
     raster_draw(&paint->target, paint->desc->scene, paint->desc->kept);
@@ -162,6 +199,7 @@ static void paint_sample(painter *paint, sample at) {
     paint_objects(paint, paint->desc->kept, false, PARTS_ALL);
     if (paint->desc->kind == PICTURE_OVERVIEW)
         paint_objects(paint, paint->culled, true, PARTS_ALL);
+    paint_outlines(paint);
     if (paint->desc->kind == PICTURE_CULLED) {
         raster_begin(&paint->target, at, raster_viewport(&paint->target));
         raster_draw(&paint->target, paint->desc->scene, paint->culled);

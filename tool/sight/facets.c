@@ -1,5 +1,7 @@
 #include "facets.h"
 
+#include "render/outline.h"
+
 /* As a fraction of the distance: 16 to 32 steps of a float, for the rounding of a host's maths. */
 #define TIE 0x1p-19
 
@@ -9,7 +11,7 @@
 #define STROKE_REACH 0.5 /* pixels to each side */
 
 enum {
-    MOST_CORNERS = 2 * (3 + 6 + SHOT_MAX_SECTIONS)
+    MOST_CORNERS = 2 * (3 + FRUSTUM_PLANES + SHOT_MAX_SECTIONS)
 };
 
 typedef struct walk {
@@ -37,7 +39,7 @@ projector projector_from_shot(const shot *camera) {
         .projection = projection,
         .planes = {z, vec4_sub(w, z), vec4_add(w, x), vec4_sub(w, x), vec4_add(w, y),
                    vec4_sub(w, y)},
-        .plane_count = 6,
+        .plane_count = FRUSTUM_PLANES,
         .width = camera->width,
         .height = camera->height,
         .parallel = w.z == 0,
@@ -124,24 +126,8 @@ static bool walk_triangle(const walk *each, const uint32_t *indices, bool double
     return false;
 }
 
-/* False if nothing of the line is left. */
-static bool cut_line(const projector *camera, vec4 ends[2]) {
-    for (uint32_t i = 0; i < camera->plane_count; i++) {
-        double start = vec4_dot(camera->planes[i], ends[0]);
-        double end = vec4_dot(camera->planes[i], ends[1]);
-        if (start < 0 && end < 0)
-            return false;
-        if (start < 0 || end < 0)
-            ends[end < 0] = vec4_mix(ends[0], ends[1], start / (start - end));
-    }
-    return true;
-}
-
-static bool walk_stroke(const walk *each, const model_stroke *stroke) {
-    vec4 ends[2] = {mat4_apply(&each->to_eye, vec4_point(stroke->ends[0])),
-                    mat4_apply(&each->to_eye, vec4_point(stroke->ends[1]))};
-    if (!cut_line(each->camera, ends))
-        return false;
+static bool walk_line(void *context, const vec4 ends[2]) {
+    const walk *each = context;
     vec4 from = project(each->camera, ends[0]), to = project(each->camera, ends[1]);
     double angle = atan2(to.y - from.y, to.x - from.x);
     vec4 along = {STROKE_REACH * cos(angle), STROKE_REACH * sin(angle), 0, 0};
@@ -152,17 +138,29 @@ static bool walk_stroke(const walk *each, const model_stroke *stroke) {
            offer(each, vec4_add(from, across), vec4_sub(to, across), vec4_add(to, across));
 }
 
+static bool walk_lines(walk *each, uint8_t lod) {
+    plane_set within = {each->camera->planes, FRUSTUM_PLANES, each->camera->plane_count};
+    for (uint32_t i = 0; i < each->mesh->stroke_count; i++) {
+        const model_stroke *stroke = &each->mesh->strokes[i];
+        vec4 ends[2] = {mat4_apply(&each->to_eye, vec4_point(stroke->ends[0])),
+                        mat4_apply(&each->to_eye, vec4_point(stroke->ends[1]))};
+        if (outline_clip(within, ends) && walk_line(each, ends))
+            return true;
+    }
+    return outline_walk(within, each->mesh, lod, &each->to_eye, walk_line, each);
+}
+
 bool facets_walk(const projector *camera, const model *scene, uint32_t id, portion drawn,
                  facet_choice choice, facet_visitor *visit, void *context) {
     const model_mesh *mesh = &scene->meshes[scene->objects[id].mesh];
     mat4 to_world = mat4_load(scene->objects[id].transform);
-    const walk each = {.camera = camera,
-                       .mesh = mesh,
-                       .to_eye = mat4_multiply(camera->world_to_eye, to_world),
-                       .mirrors = mat4_determinant(to_world) < 0,
-                       .object = id,
-                       .visit = visit,
-                       .context = context};
+    walk each = {.camera = camera,
+                 .mesh = mesh,
+                 .to_eye = mat4_multiply(camera->world_to_eye, to_world),
+                 .mirrors = mat4_determinant(to_world) < 0,
+                 .object = id,
+                 .visit = visit,
+                 .context = context};
     for (uint32_t i = 0; i < portion_range_count(mesh, drawn); i++) {
         draw_range range = portion_range(mesh, drawn, i);
         const model_part *part = &mesh->parts[range.part];
@@ -172,8 +170,5 @@ bool facets_walk(const projector *camera, const model *scene, uint32_t id, porti
             if (walk_triangle(&each, &mesh->indices[range.first_index + at], part->double_sided))
                 return true;
     }
-    for (uint32_t i = 0; choice == FACETS_ALL && i < mesh->stroke_count; i++)
-        if (walk_stroke(&each, &mesh->strokes[i]))
-            return true;
-    return false;
+    return choice == FACETS_ALL && walk_lines(&each, drawn.lod);
 }

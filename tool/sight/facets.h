@@ -6,10 +6,12 @@
 #include "render/algebra.h"
 #include "render/shot.h"
 
+#define FRUSTUM_PLANES 6
+
 /* A camera as `lens` makes them, with its sections. */
 typedef struct projector {
     mat4 world_to_eye, projection;
-    vec4 planes[6 + SHOT_MAX_SECTIONS]; /* in eye space */
+    vec4 planes[FRUSTUM_PLANES + SHOT_MAX_SECTIONS]; /* in eye space */
     uint32_t plane_count;
     double width, height;
     bool parallel;
@@ -44,7 +46,7 @@ typedef bool facet_visitor(void *context, const facet *shape);
 
 typedef enum facet_choice {
     FACETS_OPAQUE,
-    FACETS_ALL /* with points and lines too, one pixel wide */
+    FACETS_ALL /* with points, lines and the outlines of cuts, each one pixel wide */
 } facet_choice;
 
 /* Returns whether the visitor stopped it. */

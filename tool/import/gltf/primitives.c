@@ -64,6 +64,10 @@ bool primitive_has_attribute(const primitive *shape, const char *name) {
     return attribute_of(shape->json, name) != NULL;
 }
 
+bool primitive_is_decoded(const primitive *shape, const char *name) {
+    return attribute_of(draco_extension(shape), name) != NULL;
+}
+
 bool primitive_check_length(const primitive *shape, const accessor *values, const char *name,
                             failure *why) {
     return values->count >= shape->positions.count ||

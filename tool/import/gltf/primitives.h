@@ -30,6 +30,9 @@ void primitive_close(primitive *shape);
 
 bool primitive_has_attribute(const primitive *shape, const char *name);
 
+/* Whether the attribute comes out of a Draco stream, and so as packed floats of its own. */
+bool primitive_is_decoded(const primitive *shape, const char *name);
+
 /* The result has an element for each position, and lasts until primitive_close. */
 bool primitive_attribute(gltf *file, primitive *shape, const char *name, accessor_width width,
                          accessor *values);
