@@ -78,7 +78,8 @@ static void fit_resources(viscull_gpu_view *view) {
     const vc_catalogue *catalogue = &view->gpu->catalogue;
     vc_outputs *outputs = vc_view_outputs(view);
     /* The last frame to use this part of a ring is finished, so its draws need no barrier. */
-    vc_resource *const ring[] = {&outputs->commands, &outputs->instances, &outputs->indices, &outputs->clusters};
+    vc_resource *const ring[] = {&outputs->commands, &outputs->instances, &outputs->indices,
+                                 &outputs->clusters};
     for (size_t i = 0; view->desc.ring && i < sizeof ring / sizeof ring[0]; i++)
         ring[i]->written = ring[i]->read = 0;
 
@@ -91,7 +92,7 @@ static void fit_resources(viscull_gpu_view *view) {
     vc_fit_buffer(planner, &outputs->instances, catalogue->instances, STORAGE | VC_INSTANCE_READ);
     vc_fit_buffer(planner, &outputs->indices, catalogue->indices.total, STORAGE | VC_INDEX_READ);
     vc_fit_buffer(planner, &outputs->commands, catalogue->commands * VC_COMMAND_WORDS,
-                  STORAGE | VC_INDIRECT_READ | VC_INSTANCE_READ | VC_COPY_READ);
+                  STORAGE | VC_INDIRECT_READ | VC_INSTANCE_READ);
 }
 
 static void describe_frame(viscull_gpu_view *view) {
@@ -137,7 +138,7 @@ static void bind_resources(viscull_gpu_view *view) {
 /* Sizes the indirect dispatches that follow. */
 static void launch(vc_planner *planner, uint32_t counter, uint32_t each_group_takes,
                    uint64_t most) {
-    uint64_t limit = planner->executor.limits.groups;
+    uint64_t limit = VC_MIN(planner->executor.limits.groups, UINT16_MAX);
     vc_require(planner, most <= limit * limit * each_group_takes, VISCULL_ERROR_DEVICE_LIMIT);
     VC_BIND_PASS(planner, counter, each_group_takes);
     vc_dispatch(planner, VC_KERNEL_LAUNCH, 1);

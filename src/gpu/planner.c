@@ -1,5 +1,6 @@
 #include "gpu/planner.h"
 
+#define DEVICE_ACCESSES (VC_HOST_READ - 1)
 #define ROW_OF_TILES (8 * VC_SHEET_SIZE)
 #define LAYER_TEXELS ((uint64_t)VC_SHEET_SIZE * VC_SHEET_SIZE)
 
@@ -21,6 +22,7 @@ static bool succeeds(vc_planner *planner, viscull_status status) {
 viscull_status vc_planner_reset(vc_planner *planner) {
     viscull_status status = planner->status;
     planner->status = VISCULL_OK;
+    planner->has_lost_track |= status != VISCULL_OK;
     planner->steps.count = planner->data.count = 0;
     return status;
 }
@@ -28,8 +30,12 @@ viscull_status vc_planner_reset(vc_planner *planner) {
 void vc_run_plan(vc_planner *planner, void *commands) {
     vc_plan plan = {planner->steps.items, planner->steps.count, planner->data.items,
                     planner->data.count};
-    if (planner->status == VISCULL_OK)
+    if (planner->status == VISCULL_OK) {
+        if (planner->has_lost_track)
+            planner->steps.items[0].barrier = (vc_barrier){DEVICE_ACCESSES, DEVICE_ACCESSES};
+        planner->has_lost_track = false;
         succeeds(planner, planner->executor.run(planner->executor.context, commands, &plan));
+    }
     planner->steps.count = planner->data.count = 0;
 }
 
@@ -120,7 +126,7 @@ static void touch(vc_barrier *barrier, vc_use use) {
     uint32_t waits_for = writes                         ? resource->written | resource->read
                          : use.access & ~resource->read ? resource->written
                                                         : 0;
-    barrier->before |= waits_for & ~(uint32_t)VC_HOST_READ;
+    barrier->before |= waits_for & DEVICE_ACCESSES;
     barrier->after |= waits_for ? use.access : 0;
     resource->written = writes ? writes : resource->written;
     resource->read = writes ? 0 : resource->read | use.access;

@@ -46,6 +46,7 @@ typedef struct vc_planner {
     vc_span roles[VC_ROLES];
     viscull_gpu_depth depth;
     viscull_status status;
+    bool has_lost_track; /* steps were dropped, so resources may not be in the states noted */
     uint64_t device_bytes;
     uint32_t dispatches;
 } vc_planner;

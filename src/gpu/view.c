@@ -176,7 +176,8 @@ viscull_status viscull_gpu_record_draw(viscull_gpu_view *view, void *commands, u
         vc_draw_call call = {
             .commands = {&outputs->commands, offset, (uint64_t)count * VC_COMMAND_STRIDE},
             .command_count = count};
-        if (executor->limits.draw_count && count > 1)
+        /* Even for one command: lavapipe 22 applies the last count to a draw that has none. */
+        if (executor->limits.draw_count)
             call.count = (vc_span){&outputs->commands, offset + 4 * VC_COMMAND_REST, 4};
         if (draw->key & VC_KEY_COMPACTED)
             call.indices = &outputs->indices;

@@ -1,0 +1,13 @@
+# Frame plans as plain data, with no device. These look inside the library, as an executor does.
+add_library(plan_fixture STATIC recorder.c yard.c)
+target_include_directories(plan_fixture PUBLIC ${PROJECT_SOURCE_DIR}/src ../core)
+target_link_libraries(plan_fixture PUBLIC core_fixture viscull_gpu)
+
+foreach(topic errors kernels limits methods mirror)
+    viscull_add_test(plan_${topic} SOURCES test_${topic}.c LIBRARIES plan_fixture)
+endforeach()
+
+set(gpu ${PROJECT_SOURCE_DIR}/src/gpu)
+add_test(NAME kernels_are_fresh
+         COMMAND ${CMAKE_COMMAND} -DSOURCES=${gpu}/shaders -DOUTPUT=${gpu}/generated -DKERNELS=ON
+                 -DCHECK=ON -P ${gpu}/shaders/generate.cmake)
