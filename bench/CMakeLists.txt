@@ -23,6 +23,7 @@ add_executable(viscull_plot plot.c)
 target_link_libraries(viscull_plot PRIVATE tool_model)
 
 add_subdirectory(scale)
+add_subdirectory(stereo)
 
 add_custom_target(run_bench
     COMMAND viscull_bench --tsv bench.tsv

@@ -19,8 +19,7 @@ typedef struct lap {
     uint32_t kept_count;
 } lap;
 
-/* This thread's own time, which leaves out the turns of other processes. */
-static double thread_ms(void) {
+double thread_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;

@@ -70,10 +70,22 @@ static bool open_candidates(vc_eye *eye, uint32_t index) {
     return vc_buffer_collect(&eye->buffer, s.task_count, index);
 }
 
+/* The right eye leaves out the patches that have just been idle in the left. */
+static bool ready_hints(vc_eye *eye) {
+    const viscull_view *view = eye->view;
+    viscull_buffer *buffer = &eye->buffer;
+    buffer->hints = &view->eyes[0].buffer.idlers;
+    if (eye != view->eyes)
+        return true;
+    bool has_room = vc_idlers_advance(&eye->scene->allocator, &buffer->idlers,
+                                      buffer->patches_drawn, vc_pacing_trusts_hints(&view->pacing));
+    buffer->idlers.in_use |= view->eye_count > 1;
+    return has_room;
+}
+
 bool vc_draw_occluders(vc_eye *eye) {
     viscull_buffer *buffer = &eye->buffer;
-    if (!vc_idlers_advance(&eye->scene->allocator, &buffer->idlers, buffer->patches_drawn,
-                           vc_pacing_trusts_hints(&eye->view->pacing)) ||
+    if (!ready_hints(eye) ||
         !vc_buffer_start(buffer, vc_tree_bounds(&eye->scene->tree), eye->view->pacing.coarseness))
         return false;
     for (uint32_t i = 0; i < VC_SLICES; i++)

@@ -30,6 +30,7 @@ viscull_status vc_buffer_init(viscull_buffer *buffer, const viscull_buffer_desc 
                   VC_MAX(desc->buffer_width, desc->buffer_height) > VISCULL_MAX_VIEWPORT))
         return VISCULL_ERROR_BUFFER_SIZE;
     buffer->desc = *desc;
+    buffer->hints = &buffer->idlers;
     buffer->desc.sample_positions = NULL;
     buffer->pattern =
         vc_read_pattern(sized ? VISCULL_SAMPLES_ANY : desc->samples, desc->sample_positions);

@@ -115,7 +115,8 @@ struct viscull_buffer {
     vc_grid grid;
     vc_pattern sampled; /* where this frame's grid is sampled */
     vc_seams seams;
-    vc_idlers idlers;
+    vc_idlers idlers;       /* where its idle patches are noted */
+    const vc_idlers *hints; /* the patches to leave out: those, or another eye's */
     vc_desk desks[VC_MAX_TASKS];
     vc_queue slices[VC_SLICES];
     VC_ARRAY(vc_keyed) order;

@@ -241,7 +241,7 @@ static bool offer_patches(const viscull_buffer *buffer, vc_desk *desk, const sig
     chosen8 chosen;
     uint32_t pack = vc_pack_key(s->placement.key, first);
     uint32_t lanes = vc_first_lanes(s->placement.occluder->patch_count - first) &
-                     ~vc_idle_lanes(&buffer->idlers, pack);
+                     ~vc_idle_lanes(buffer->hints, pack);
     lanes = choose(buffer, s, first, lanes, &chosen);
     if (!lanes)
         return true;
