@@ -18,16 +18,16 @@ enum {
  * batches take. */
 #define SPIN_MS 0.5
 
-/* A thread claims a task by counting `unclaimed` down, and reads the batch only after that. The
- * batch cannot end, and so cannot be replaced, until that task is done. So a late worker can never
- * mix up two batches, and `run` need not wait for workers that claimed nothing. */
+/* A ticket holds the size of the batch above the index of a task. A thread takes one by adding 1,
+ * and reads the batch only if that index is in it. The batch cannot end, and so cannot be replaced,
+ * until that task is done. So a late worker can never mix up two batches, and `run` need not wait
+ * for workers that took nothing. */
 struct pool {
-    _Atomic uint32_t unclaimed;
-    uint32_t count;
+    _Atomic uint64_t ticket;
     viscull_task *task;
     void *data;
 
-    /* Idle workers poll `unclaimed`; finishing a task should not take that line from them. */
+    /* Idle workers poll `ticket`; finishing a task should not take that line from them. */
     char apart[CACHE_LINE];
     _Atomic uint32_t unfinished;
     char apart_again[CACHE_LINE];
@@ -49,19 +49,20 @@ static void relax(uint32_t turn) {
 #endif
 }
 
+static bool is_valid(uint64_t ticket) {
+    return (uint32_t)ticket < ticket >> 32;
+}
+
 static void do_tasks(pool *workers) {
-    uint32_t left = atomic_load(&workers->unclaimed);
-    while (left > 0) {
-        if (!atomic_compare_exchange_weak(&workers->unclaimed, &left, left - 1))
-            continue;
-        workers->task(workers->data, workers->count - left);
-        atomic_fetch_sub(&workers->unfinished, 1);
-        left = atomic_load(&workers->unclaimed);
-    }
+    uint32_t done = 0;
+    for (uint64_t ticket; is_valid(ticket = atomic_fetch_add(&workers->ticket, 1)); done++)
+        workers->task(workers->data, (uint32_t)ticket);
+    if (done)
+        atomic_fetch_sub(&workers->unfinished, done);
 }
 
 static bool is_called(pool *workers) {
-    return atomic_load(&workers->unclaimed) > 0 || atomic_load(&workers->closing);
+    return is_valid(atomic_load(&workers->ticket)) || atomic_load(&workers->closing);
 }
 
 static bool spin_until_called(pool *workers) {
@@ -110,9 +111,8 @@ static void run(void *context, viscull_task *task, void *data, uint32_t count) {
     }
     workers->task = task;
     workers->data = data;
-    workers->count = count;
     atomic_store_explicit(&workers->unfinished, count, memory_order_relaxed);
-    atomic_store(&workers->unclaimed, count);
+    atomic_store(&workers->ticket, (uint64_t)count << 32);
     if (atomic_load(&workers->sleepers) > 0)
         wake_sleepers(workers);
 

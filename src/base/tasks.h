@@ -28,6 +28,14 @@ static inline uint32_t vc_task_count(const viscull_tasks *tasks, uint32_t count,
     return VC_MAX(worth, 1);
 }
 
+/* The same for a step where each task has some work to repeat, so a thread should get only a few.
+ */
+static inline uint32_t vc_large_task_count(const viscull_tasks *tasks, uint32_t count,
+                                           uint32_t grain, uint32_t a_thread) {
+    uint64_t most = (uint64_t)VC_MAX(tasks->thread_count, 1) * a_thread;
+    return (uint32_t)VC_MIN(vc_task_count(tasks, count, grain), most);
+}
+
 /* Tasks take their items in order, so joining their outputs in order gives what one task would. */
 static inline vc_range vc_task_range(uint32_t count, uint32_t task, uint32_t task_count) {
     return (vc_range){(uint32_t)((uint64_t)count * task / task_count),

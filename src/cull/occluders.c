@@ -1,6 +1,6 @@
 #include "cull/view.h"
 
-#define LEADS_A_TASK 8
+#define LEADS_A_TASK 3
 #define CANDIDATES_A_TASK 16
 
 typedef struct step {

@@ -1,11 +1,14 @@
-/* Sharing the screen among tasks. A bin is a rectangle of zones that one task alone draws in. */
+/* Sharing the screen among the tasks that draw a batch. No result depends on how it is cut. */
 #ifndef VC_BINS_H
 #define VC_BINS_H
 
 #include "raster/buffer.h"
 
-/* Returns how many bins there are, at most vc_task_limit. They tile the screen, and have about as
- * much of the batch to draw as each other. */
-uint32_t vc_plan_bins(const viscull_buffer *buffer, vc_bin *bins);
+/* Cuts the grid into bins of about equal work, heaviest first. Returns how many there are. */
+uint32_t vc_plan_bins(const viscull_buffer *buffer, vc_bin bins[VC_MAX_TASKS]);
+
+/* Lists the patches of the batch that may touch a bin, front to back, and returns how many.
+ * `order` needs room for twice the batch. */
+uint32_t vc_sort_bin(vc_batch batch, vc_bin bin, vc_keyed *order);
 
 #endif

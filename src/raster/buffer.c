@@ -47,17 +47,19 @@ void vc_buffer_release(viscull_buffer *buffer) {
     for (uint32_t i = 0; i < VC_MAX_TASKS; i++) {
         vc_arena_release(allocator, &buffer->desks[i].arena);
         release_queue(allocator, &buffer->desks[i].offered);
+        vc_release(allocator, buffer->desks[i].zones.items);
+        vc_release(allocator, buffer->desks[i].order.items);
+        vc_release(allocator, buffer->desks[i].rims.items);
+        vc_release(allocator, buffer->desks[i].pairs.items);
         vc_release(allocator, buffer->desks[i].useful.items);
     }
     for (uint32_t i = 0; i < VC_SLICES; i++)
         release_queue(allocator, &buffer->slices[i]);
     vc_release(allocator, buffer->seams.traced.items);
-    vc_release(allocator, buffer->seams.work.items);
+    vc_release(allocator, buffer->seams.reopened.items);
     vc_release(allocator, buffer->seams.buckets.items);
     vc_release(allocator, buffer->idlers.table.items);
     vc_release(allocator, buffer->instances.items);
-    vc_release(allocator, buffer->order.items);
-    vc_release(allocator, buffer->batch.items);
     vc_release(allocator, buffer->grid.memory);
 }
 
@@ -168,7 +170,7 @@ static void start_seams(viscull_buffer *buffer, double depth_range) {
     double scale = fmin(buffer->grid.width / camera->width, buffer->grid.height / camera->height);
     seams->tolerance = (float)(WIDEST_SEAM * fmin(scale, 1));
     seams->depth_size = camera->perspective ? 0 : (float)depth_range;
-    seams->traced.count = seams->work.count = 0;
+    seams->traced.count = 0;
     memset(seams->waiting, 0, sizeof seams->waiting);
     memset(seams->oldest, 0, sizeof seams->oldest);
 }

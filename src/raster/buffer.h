@@ -45,13 +45,17 @@ typedef struct vc_polygon {
     float farthest;           /* and nor is this */
 } vc_polygon;
 
+/* Zones, with the last row and column included. */
+typedef struct vc_zone_rect {
+    uint16_t top, bottom, left, right;
+} vc_zone_rect;
+
 /* All that the steps outside the tasks need to know of a polygon. */
 typedef struct vc_queued {
     const vc_polygon *polygon;
-    uint32_t pack;        /* its key among the idlers */
-    uint16_t key;         /* orders patches front to back */
-    uint16_t top, bottom; /* the first and last rows of zones that it may touch */
-    uint8_t left, right;  /* and strips */
+    uint32_t pack;      /* its key among the idlers */
+    uint16_t key;       /* orders patches front to back */
+    vc_zone_rect zones; /* that it may touch */
     uint8_t lane;
 } vc_queued;
 
@@ -68,14 +72,25 @@ typedef struct vc_queue {
     VC_ARRAY(vc_piece) pieces;
 } vc_queue;
 
-/* The patches of a slice, front to back. */
-typedef VC_ARRAY(vc_queued) vc_batch;
+/* Patches are taken this many at a time, so that their cache misses overlap. */
+#define VC_HANDFUL 32u
+
+/* The patches of the slice that is being drawn. */
+typedef struct vc_batch {
+    const vc_queued *items;
+    uint32_t count;
+} vc_batch;
 
 /* One task's output. */
 typedef struct vc_desk {
     vc_arena arena;
     vc_queue offered;
-    VC_ARRAY(uint32_t) useful; /* a bit for each patch of the batch that hid something new */
+    vc_grid grid;                 /* as its bin is drawn into*/
+    VC_ARRAY(float) zones;        /* its copy of the pyramid's first level */
+    VC_ARRAY(vc_keyed) order;     /* of the patches in its bin */
+    VC_ARRAY(vc_rim) rims;        /* of the patches that it traced */
+    VC_ARRAY(vc_edge_pair) pairs; /* of the rims that it matched */
+    VC_ARRAY(uint32_t) useful;    /* a bit for each patch of the batch that hid something new */
     bool out_of_memory;
     char padding[64]; /* keeps tasks off each other's cache lines */
 } vc_desk;
@@ -119,7 +134,6 @@ struct viscull_buffer {
     const vc_idlers *hints; /* the patches to leave out: those, or another eye's */
     vc_desk desks[VC_MAX_TASKS];
     vc_queue slices[VC_SLICES];
-    VC_ARRAY(vc_keyed) order;
     vc_batch batch;
     vc_bin bins[VC_MAX_TASKS];
     uint32_t budget, patches_drawn;
@@ -183,12 +197,15 @@ VC_DECLARE_KERNEL(void, vc_offer,
 VC_DECLARE_KERNEL(void, vc_open_pieces,
                   (const viscull_buffer *, vc_desk *, const vc_piece *, uint32_t count));
 
-/* Draws the batch where only the centres of pixels count. */
+/* Draws the desk's patches where only the centres of pixels count. */
 VC_DECLARE_KERNEL(void, vc_draw_centers, (const viscull_buffer *, vc_desk *, vc_bin));
 
-/* For whole pixels: the batch is traced, its edges are matched, and the seams' work is drawn. */
-VC_DECLARE_KERNEL(void, vc_trace, (const viscull_buffer *, vc_desk *, vc_range of_batch));
-VC_DECLARE_KERNEL(void, vc_match_edges, (vc_seams *, const vc_grid *, uint32_t first_traced));
+/* For whole pixels: the batch is traced, the rims that are left are matched, and then the desk's
+ * patches are drawn. False if there is no memory. */
+bool vc_find_seams(viscull_buffer *buffer);
+VC_DECLARE_KERNEL(void, vc_trace, (const viscull_buffer *, vc_desk *, vc_range handfuls));
+VC_DECLARE_KERNEL(void, vc_match_rims,
+                  (viscull_buffer *, vc_desk *, uint32_t tracing_desks, vc_range buckets));
 VC_DECLARE_KERNEL(void, vc_draw_traced, (const viscull_buffer *, vc_desk *, vc_bin));
 
 /* Eight boxes at any angle: each is its centre, less the eye, plus or minus three half-axes. */

@@ -64,14 +64,12 @@ VC_INLINE vc_bin vc_zones_of_rect(vc_bin bin, vc_rect rect) {
                      VC_MIN(rect.right / VC_ZONE + 1, bin.columns.end)}};
 }
 
-/* Which of some columns a shape may be seen in, and perhaps others. It reads only the bin's strips.
- */
+/* Which of some columns of a bin a shape may be seen in. */
 VC_INLINE uint64_t vc_open_in_row(const vc_grid *grid, vc_bin bin, uint32_t row, vc_range columns,
                                   vc_shape_test *test, const void *shape) {
     uint64_t open = 0;
-    for (uint32_t first = columns.begin / VC_STRIP * VC_STRIP; first < columns.end;
-         first += VC_STRIP)
-        open |= (uint64_t)vc_zones_show(grid, row, first, first + VC_STRIP - 1, test, shape)
+    for (uint32_t first = columns.begin; first < columns.end; first += 8)
+        open |= (uint64_t)vc_zones_show(grid, row, first, columns.end - 1, test, shape)
                 << (first - bin.columns.begin);
     return open;
 }
@@ -81,7 +79,8 @@ VC_INLINE uint64_t vc_open_in_row(const vc_grid *grid, vc_bin bin, uint32_t row,
 VC_INLINE void vc_merge_partial(const vc_grid *grid, size_t tile, i8 covered, f8 nearness) {
     vc_partial *partial = &grid->partials[tile];
     const vc_partial *held = vc_partial_of(grid, tile);
-    grid->has_partial[tile] = 1;
+    if (!grid->has_partial[tile]) /* its cache line is shared with other bins */
+        grid->has_partial[tile] = 1;
     f8 settled = f8_load(grid->tiles[tile].nearness);
     nearness = f8_select(i8_is_zero(covered), settled, nearness);
     i8 near_pixels = i8_load(held->covered[0]), far_pixels = i8_load(held->covered[1]);

@@ -67,20 +67,19 @@ VC_INLINE bool fill_row(const vc_grid *grid, const vc_edges *edges, const vc_slo
     return useful;
 }
 
-static bool draw_polygon(const viscull_buffer *buffer, const vc_polygon *polygon, vc_bin bin) {
-    const vc_grid grid = buffer->grid; /* a copy, which stores to the cells cannot alias */
+static bool draw_polygon(const viscull_buffer *buffer, const vc_desk *desk,
+                         const vc_polygon *polygon, vc_bin bin) {
+    const vc_grid grid = desk->grid; /* a copy, which stores to the cells cannot alias */
     vc_outline outline;
     vc_rect rect;
     if (!vc_find_outline(buffer, polygon, &outline) || !find_rect(&grid, &outline, &rect))
         return false;
     vc_bin within = vc_zones_of_rect(bin, rect);
-    uint64_t columns = vc_zones_between(bin, rect.left / VC_ZONE, rect.right / VC_ZONE);
     bool wide = rect.right / VC_ZONE - rect.left / VC_ZONE > 1, has_edges = false, useful = false;
     vc_slope slope = vc_slope_of(polygon);
     vc_edges edges;
     for (uint32_t row = within.rows.begin; row < within.rows.end; row++) {
-        uint64_t zones =
-            columns & vc_open_in_row(&grid, bin, row, within.columns, vc_polygon_shape, polygon);
+        uint64_t zones = vc_open_in_row(&grid, bin, row, within.columns, vc_polygon_shape, polygon);
         if (!zones)
             continue;
         if (!has_edges) {
@@ -94,10 +93,16 @@ static bool draw_polygon(const viscull_buffer *buffer, const vc_polygon *polygon
 }
 
 void VC_SIMD(vc_draw_centers)(const viscull_buffer *buffer, vc_desk *desk, vc_bin bin) {
-    vc_range left = {0, buffer->batch.count};
-    for (vc_handful h; vc_take_handful(&buffer->batch, &left, bin, &h);)
-        for (uint32_t i = 0; i < h.count; i++)
-            vc_mark_useful(desk, h.index[i], draw_polygon(buffer, h.polygon[i], bin));
+    const vc_queued *patches = buffer->batch.items;
+    for (uint32_t first = 0; first < desk->order.count; first += VC_HANDFUL) {
+        const vc_keyed *order = desk->order.items + first;
+        uint32_t count = VC_MIN(desk->order.count - first, VC_HANDFUL);
+        for (uint32_t i = 0; i < count; i++)
+            vc_fetch_outline(patches[order[i].value].polygon);
+        for (uint32_t i = 0; i < count; i++)
+            vc_mark_useful(desk, order[i].value,
+                           draw_polygon(buffer, desk, patches[order[i].value].polygon, bin));
+    }
 }
 
 void VC_SIMD(vc_clear_rows)(viscull_buffer *buffer, vc_range zone_rows) {

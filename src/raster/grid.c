@@ -19,7 +19,6 @@ static size_t lay_out(vc_grid *grid, char *memory) {
     grid->has_partial = carve(memory, &used, tiles, 1);
     grid->seam_layers = carve(memory, &used, seam_tiles, sizeof *grid->seam_layers);
     grid->has_seams = carve(memory, &used, tiles, 1);
-    grid->seams_changed = carve(memory, &used, grid->level_size, sizeof(uint32_t));
     grid->pyramid = carve(memory, &used, (size_t)grid->levels * grid->level_size, sizeof(float));
     return used;
 }
@@ -55,7 +54,6 @@ bool vc_grid_resize(const viscull_allocator *allocator, vc_grid *grid, uint32_t 
     /* What is off the screen hides everything, so it never counts as the least near. */
     for (size_t i = 0; i < (size_t)sized.levels * sized.level_size; i++)
         sized.pyramid[i] = FLT_MAX;
-    memset(sized.seams_changed, 0, sized.level_size * sizeof(uint32_t));
     *grid = sized;
     return true;
 }

@@ -27,10 +27,7 @@ typedef struct vc_rect {
     uint32_t left, right, top, bottom;
 } vc_rect;
 
-/* Columns of zones that are read as one vector of the pyramid. Tasks never share one. */
-#define VC_STRIP 8
-
-/* Rows and columns of zones. The columns are whole strips. */
+/* Rows and columns of zones. */
 typedef struct vc_bin {
     vc_range rows, columns;
 } vc_bin;
@@ -64,7 +61,6 @@ typedef struct vc_grid {
     uint8_t *has_partial; /* most tiles need none, so they are not cleared */
     vc_seam_layer *seam_layers;
     uint8_t *has_seams;
-    uint32_t *seams_changed;
     float *pyramid;
     void *memory;
     size_t capacity;
@@ -80,11 +76,6 @@ void vc_grid_reduce(vc_grid *grid);
 /* The index of the first of a zone's tiles. */
 static inline size_t vc_zone_at(const vc_grid *grid, uint32_t row, uint32_t column) {
     return ((size_t)row * grid->columns + column) * VC_ZONE_BANDS;
-}
-
-/* A bit for each tile of a strip whose seam layer has changed. */
-static inline uint32_t *vc_seams_changed(const vc_grid *grid, uint32_t row, uint32_t column) {
-    return &grid->seams_changed[row * grid->stride + column - column % VC_STRIP];
 }
 
 static inline const vc_partial *vc_partial_of(const vc_grid *grid, size_t tile) {

@@ -228,8 +228,8 @@ VC_INLINE uint32_t choose(const viscull_buffer *buffer, const sight *s, uint32_t
     i8_store(out->key, vc_depth_keys(buffer, print.front));
     i8_store(out->top, f8_truncate(f8_mul(print.top, f8_all(1.0f / VC_ZONE))));
     i8_store(out->bottom, f8_truncate(f8_mul(print.bottom, f8_all(1.0f / VC_ZONE))));
-    i8_store(out->left, f8_truncate(f8_mul(print.left, f8_all(1.0f / (VC_STRIP * VC_ZONE)))));
-    i8_store(out->right, f8_truncate(f8_mul(print.right, f8_all(1.0f / (VC_STRIP * VC_ZONE)))));
+    i8_store(out->left, f8_truncate(f8_mul(print.left, f8_all(1.0f / VC_ZONE))));
+    i8_store(out->right, f8_truncate(f8_mul(print.right, f8_all(1.0f / VC_ZONE))));
     out->clockwise = i8_signs(f8_bits(p.divisor)) ^ (s->mirrored ? 0xff : 0);
     return lanes;
 }
@@ -270,10 +270,8 @@ static bool offer_patches(const viscull_buffer *buffer, vc_desk *desk, const sig
         *queued++ = (vc_queued){polygon,
                                 pack,
                                 (uint16_t)chosen.key[lane],
-                                (uint16_t)chosen.top[lane],
-                                (uint16_t)chosen.bottom[lane],
-                                (uint8_t)chosen.left[lane],
-                                (uint8_t)chosen.right[lane],
+                                {(uint16_t)chosen.top[lane], (uint16_t)chosen.bottom[lane],
+                                 (uint16_t)chosen.left[lane], (uint16_t)chosen.right[lane]},
                                 (uint8_t)lane};
     }
     return true;

@@ -66,32 +66,10 @@ VC_INLINE bool vc_find_outline(const viscull_buffer *buffer, const vc_polygon *p
                                                 no_anchor, 2 * VC_GUARD, outline);
 }
 
-/* Takes some polygons of the batch, with their indices, and asks for the memory that they need. */
-typedef struct vc_handful {
-    const vc_polygon *polygon[32];
-    uint32_t index[32], count;
-} vc_handful;
-
-/* Takes those that may touch a bin, from the start of a range. False if none are left. */
-VC_INLINE bool vc_take_handful(const vc_batch *batch, vc_range *left, vc_bin bin,
-                               vc_handful *taken) {
-    uint32_t count = 0, at = left->begin;
-    for (; at < left->end && count < 32; at++) {
-        const vc_queued *q = &batch->items[at];
-        taken->polygon[count] = q->polygon;
-        taken->index[count] = at;
-        count += (q->top < bin.rows.end) & (q->bottom >= bin.rows.begin) &
-                 ((uint32_t)q->left * VC_STRIP < bin.columns.end) &
-                 ((uint32_t)q->right * VC_STRIP >= bin.columns.begin);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        vc_prefetch(taken->polygon[i]->placement);
-        vc_prefetch(taken->polygon[i]->corners);
-        vc_prefetch(taken->polygon[i]->corners + 16);
-    }
-    left->begin = at;
-    taken->count = count;
-    return count;
+VC_INLINE void vc_fetch_outline(const vc_polygon *polygon) {
+    vc_prefetch(polygon->placement);
+    vc_prefetch(polygon->corners);
+    vc_prefetch(polygon->corners + 16);
 }
 
 #endif

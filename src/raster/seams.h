@@ -15,6 +15,7 @@
 #ifndef VC_SEAMS_H
 #define VC_SEAMS_H
 
+#include "base/sort.h"
 #include "raster/grid.h"
 
 /* Edges count as passing through pixels this near. It covers rounding, and the gap in a seam. */
@@ -26,13 +27,13 @@
 /* A patch on the screen, kept for the rest of the frame. */
 typedef struct vc_traced {
     const struct vc_polygon *polygon;
-    uint64_t old_seams, new_seams; /* edges matched before this slice, and in it */
+    uint64_t old_seams, new_seams; /* edges matched before the slice that draws it, and in that */
     uint64_t bridges;              /* edges matched within the patch */
     vc_rect rect;                  /* what to draw in this slice */
     float plane[3], nearest;       /* no edge is nearer than either */
-    uint32_t index;                /* in its batch */
+    uint32_t reopened_in;          /* the `first` of the last slice to draw it again, or 0 */
     uint32_t count;
-    bool clockwise, drawn;
+    bool clockwise;
     float corners[]; /* count + 1 each of x, y and depth, then padding for the last load */
 } vc_traced;
 
@@ -40,18 +41,28 @@ static inline const float *vc_traced_axis(const vc_traced *traced, size_t axis) 
     return traced->corners + axis * (traced->count + 1);
 }
 
-/* Rims that wait for a partner, by the middle of each on the screen. A full bucket forgets its
- * oldest, whose partner has most likely been and gone. */
+/* An edge that has no partner yet. */
+typedef struct vc_rim {
+    uint32_t middle; /* on the screen, packed */
+    uint32_t edge;   /* VC_MAX_CORNERS times the patch's index, plus the edge's */
+} vc_rim;
+
+typedef struct vc_edge_pair {
+    uint32_t newer, older;
+} vc_edge_pair;
+
+/* Rims wait in buckets, by their middles. A full bucket forgets its oldest, whose partner has most
+ * likely been and gone. */
 #define VC_RIM_BUCKETS 4096
 
 typedef struct vc_rim_bucket {
-    uint32_t middle[8];
-    uint32_t edge[8]; /* VC_MAX_CORNERS times the patch's index, plus the edge's */
+    uint32_t middle[8], edge[8];
 } vc_rim_bucket;
 
 typedef struct vc_seams {
     VC_ARRAY(vc_traced *) traced; /* the frame's patches; null for those that were hidden */
-    VC_ARRAY(vc_traced *) work;   /* those to draw in this slice */
+    uint32_t first;               /* of them, in this slice */
+    VC_ARRAY(vc_keyed) reopened;  /* the keys are the older ones that this slice draws again */
     VC_ARRAY(vc_rim_bucket) buckets;
     uint8_t waiting[VC_RIM_BUCKETS]; /* a bit for each rim in a bucket */
     uint8_t oldest[VC_RIM_BUCKETS];

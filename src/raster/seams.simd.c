@@ -6,6 +6,12 @@
 /* Added to a cell's count of spoilers so that it never returns to zero. */
 #define FOR_GOOD 0x40000000
 
+/* In a grid's `has_seams`. */
+enum {
+    SEAMS_MERGED = 1,
+    SEAMS_CHANGED
+};
+
 /* Stands in for the slope of a level edge, which then spans its whole length in each row. */
 #define MAX_SLOPE 1e9f
 
@@ -124,7 +130,7 @@ VC_INLINE bool add_seams(const vc_grid *grid, size_t tile, passage p) {
         .nearness = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX}};
     vc_seam_layer *layer = &grid->seam_layers[tile];
     const vc_seam_layer *before = grid->has_seams[tile] ? layer : &no_seams;
-    grid->has_seams[tile] = 1;
+    grid->has_seams[tile] = SEAMS_CHANGED;
 
     /* Where the patch is hidden it would drag the layer back, so it spoils its seams for good.
      * Where it shows it always has, so what it spoiled before was counted, and can be taken back.
@@ -155,6 +161,7 @@ typedef struct brush {
     marks marks;
     vc_spans spans;
     const vc_traced *traced;
+    uint64_t *changed; /* in each row, the zones whose seam layers have, by column modulo 64 */
     bool winds_backwards, useful;
 } brush;
 
@@ -176,7 +183,7 @@ VC_INLINE void draw_seams(const vc_grid *grid, brush *b, uint64_t edges, uint32_
     uint32_t bands = 0;
     VC_EACH_BAND(band)
         bands |= (uint32_t)i8_any(new_seams[band]) << band;
-    *vc_seams_changed(grid, row, column) |= bands << column % VC_STRIP * VC_ZONE_BANDS;
+    b->changed[row] |= (uint64_t)1 << column % 64;
     while (bands) {
         uint32_t band = vc_take_bit(&bands);
         b->useful |= add_seams(
@@ -196,7 +203,7 @@ VC_INLINE void draw_zone(const vc_grid *grid, brush *b, uint64_t edges, uint32_t
     marked_pixels(&b->marks, edges & ~(traced->old_seams | traced->new_seams), column, rims);
     if (edges & traced->new_seams)
         draw_seams(grid, b, edges, row, column, inside, nearness, rims);
-    if (traced->drawn)
+    if (traced->reopened_in)
         return;
     VC_EACH_BAND(band)
         inside[band] = i8_and_not(inside[band], rims[band]);
@@ -226,7 +233,7 @@ VC_INLINE void draw_row(const vc_grid *grid, brush *b, vc_bin bin, uint32_t row,
     int32_t top = (int32_t)(row * VC_ZONE);
     uint64_t near = vc_edges_across(&b->strokes.rows, traced->count, top) &
                     vc_low_bits64(traced->count) & ~traced->bridges;
-    uint64_t wanted = traced->drawn ? traced->new_seams : UINT64_MAX;
+    uint64_t wanted = traced->reopened_in ? traced->new_seams : UINT64_MAX;
     if (!(near & wanted))
         return;
     bool wide = traced->rect.left / VC_ZONE != traced->rect.right / VC_ZONE;
@@ -241,7 +248,7 @@ VC_INLINE void draw_row(const vc_grid *grid, brush *b, vc_bin bin, uint32_t row,
         uint64_t edges = wide ? near & edges_in_column(&b->reaches, traced->count, column) : near;
         if (edges & wanted) {
             draw_zone(grid, b, edges, row, column);
-        } else if (!traced->drawn && is_inside(&b->spans, column)) {
+        } else if (!traced->reopened_in && is_inside(&b->spans, column)) {
             f8 nearness[VC_ZONE_BANDS];
             vc_slope_in_zone(&b->slope, row, column, nearness);
             b->useful |= vc_fill_zone(grid, row, column, nearness);
@@ -257,17 +264,20 @@ VC_INLINE i8 edges_shape(const void *shape, f8 x, f8 y, float width, float heigh
 }
 
 /* Returns whether it hid anything new. */
-static bool draw_traced(const vc_grid *shared, const vc_traced *traced, vc_bin bin, vc_bin within) {
+static bool draw_traced(const vc_grid *shared, const vc_traced *traced, vc_bin bin,
+                        uint64_t *changed) {
+    vc_bin within = vc_zones_of_rect(bin, traced->rect);
+    if (within.rows.begin >= within.rows.end || within.columns.begin >= within.columns.end)
+        return false;
     const vc_grid grid = *shared; /* a copy, which stores to the cells cannot alias */
     vc_rect rect = traced->rect;
-    uint64_t columns = vc_zones_between(bin, rect.left / VC_ZONE, rect.right / VC_ZONE);
     bool narrow = rect.right / VC_ZONE - rect.left / VC_ZONE < 2;
     brush b;
     b.traced = NULL;
+    b.changed = changed;
     b.useful = false;
     for (uint32_t row = within.rows.begin; row < within.rows.end; row++) {
-        uint64_t zones =
-            columns & vc_open_in_row(&grid, bin, row, within.columns, edges_shape, traced);
+        uint64_t zones = vc_open_in_row(&grid, bin, row, within.columns, edges_shape, traced);
         /* A look at the cells of a zone or two costs far less than drawing them. */
         for (uint64_t set = narrow ? zones : 0; set;) {
             uint32_t bit = vc_take_bit64(&set);
@@ -289,30 +299,46 @@ static bool draw_traced(const vc_grid *shared, const vc_traced *traced, vc_bin b
     return b.useful;
 }
 
-/* Merges the seam layers that have changed in one strip of a row. */
-VC_INLINE void merge_seams(const vc_grid *grid, uint32_t row, uint32_t first_column) {
-    for (uint32_t *changed = vc_seams_changed(grid, row, first_column); *changed;) {
-        uint32_t index = vc_take_bit(changed);
-        size_t tile = vc_zone_at(grid, row, first_column) + index;
+/* Merges those of a zone's seam layers that have changed. */
+VC_INLINE void merge_seams(const vc_grid *grid, uint32_t row, uint32_t column) {
+    size_t zone = vc_zone_at(grid, row, column);
+    uint32_t bands = 0;
+    VC_EACH_BAND(band)
+        bands |= (uint32_t)(grid->has_seams[zone + band] == SEAMS_CHANGED) << band;
+    while (bands) {
+        size_t tile = zone + vc_take_bit(&bands);
         const vc_seam_layer *layer = &grid->seam_layers[tile];
         f8 nearness = f8_load(layer->nearness);
         i8 covered = i8_and(i8_and_not(i8_load(layer->covered), i8_load(layer->spoiled)),
                             f8_less(f8_load(grid->tiles[tile].nearness), nearness));
-        vc_merge_partial(grid, tile, covered, nearness);
-        vc_refresh_zone(grid, row, first_column + index / VC_ZONE_BANDS);
+        if (i8_any(covered))
+            vc_merge_partial(grid, tile, covered, nearness);
+        grid->has_seams[tile] = SEAMS_MERGED;
     }
+    vc_refresh_zone(grid, row, column);
 }
 
 void VC_SIMD(vc_draw_traced)(const viscull_buffer *buffer, vc_desk *desk, vc_bin bin) {
-    const vc_grid *grid = &buffer->grid;
-    for (uint32_t i = 0; i < buffer->seams.work.count; i++) {
-        const vc_traced *traced = buffer->seams.work.items[i];
-        vc_bin within = vc_zones_of_rect(bin, traced->rect);
-        if (within.rows.begin < within.rows.end && within.columns.begin < within.columns.end &&
-            draw_traced(grid, traced, bin, within) && !traced->drawn)
-            vc_mark_useful(desk, traced->index, true);
+    const vc_grid *grid = &desk->grid;
+    const vc_seams *seams = &buffer->seams;
+    uint64_t changed[VISCULL_MAX_VIEWPORT / VC_ZONE];
+    memset(changed + bin.rows.begin, 0, (bin.rows.end - bin.rows.begin) * sizeof *changed);
+    for (uint32_t i = 0; i < seams->reopened.count; i++)
+        draw_traced(grid, seams->traced.items[seams->reopened.items[i].key], bin, changed);
+
+    vc_traced *const *batch = seams->traced.items + seams->first;
+    const vc_keyed *order = desk->order.items;
+    for (uint32_t i = 0; i < desk->order.count; i++) {
+        const vc_traced *traced = batch[order[i].value];
+        const vc_traced *soon = batch[order[VC_MIN(i + 2, desk->order.count - 1)].value];
+        for (size_t line = 0; soon && line < 3; line++)
+            vc_prefetch((const char *)soon + 64 * line);
+        if (traced)
+            vc_mark_useful(desk, order[i].value, draw_traced(grid, traced, bin, changed));
     }
     for (uint32_t row = bin.rows.begin; row < bin.rows.end; row++)
-        for (uint32_t first = bin.columns.begin; first < bin.columns.end; first += VC_STRIP)
-            merge_seams(grid, row, first);
+        while (changed[row])
+            merge_seams(grid, row,
+                        bin.columns.begin +
+                            (vc_take_bit64(&changed[row]) - bin.columns.begin) % 64);
 }

@@ -1,8 +1,7 @@
 /* Filing patches by depth, and sharing out the drawing of each slice. */
 #include "raster/bins.h"
 
-#define PIECES_A_TASK 8
-#define PATCHES_A_TASK 32
+#define PIECES_A_TASK 4
 
 typedef struct step {
     viscull_buffer *buffer;
@@ -28,6 +27,8 @@ static bool file_queue(viscull_buffer *buffer, const vc_queue *offered, uint32_t
 }
 
 bool vc_buffer_collect(viscull_buffer *buffer, uint32_t task_count, uint32_t first_slice) {
+    for (uint32_t task = 0; task < task_count; task++)
+        vc_prefetch(buffer->desks[task].offered.patches.items);
     for (vc_desk *desk = buffer->desks; desk < buffer->desks + task_count; desk++) {
         if (desk->out_of_memory || !file_queue(buffer, &desk->offered, first_slice))
             return false;
@@ -54,80 +55,39 @@ static bool open_pieces(viscull_buffer *buffer, uint32_t slice) {
     return vc_buffer_collect(buffer, s.task_count, slice);
 }
 
-/* The nearest patches of a slice that the budget allows, in order. */
-static bool make_batch(viscull_buffer *buffer, const vc_queue *slice) {
-    uint32_t count = slice->patches.count;
-    buffer->batch.count = 0;
-    if (!VC_RESERVE(&buffer->desc.allocator, buffer->order, 2 * (size_t)count) ||
-        !VC_RESERVE(&buffer->desc.allocator, buffer->batch, count))
-        return false;
-    vc_keyed *order = buffer->order.items;
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (vc_keyed){slice->patches.items[i].key, i};
-    vc_sort(order, order + count, count);
-
-    if (buffer->budget)
-        count = VC_MIN(count, buffer->budget - buffer->patches_drawn);
-    for (uint32_t i = 0; i < count; i++)
-        buffer->batch.items[i] = slice->patches.items[order[i].value];
-    buffer->batch.count = count;
-    buffer->patches_drawn += count;
-    return true;
-}
-
-static void trace_patches(void *data, uint32_t task) {
-    const step *s = data;
-    vc_range range = vc_task_range(s->buffer->batch.count, task, s->task_count);
-    VC_KERNEL(s->buffer->desc.simd, vc_trace)(s->buffer, &s->buffer->desks[task], range);
-}
-
-static bool find_seams(viscull_buffer *buffer) {
-    const viscull_allocator *allocator = &buffer->desc.allocator;
-    vc_seams *seams = &buffer->seams;
-    uint32_t first = seams->traced.count, count = buffer->batch.count;
-    /* NOLINTBEGIN(bugprone-sizeof-expression): these are arrays of pointers */
-    if (!VC_RESERVE(allocator, seams->buckets, VC_RIM_BUCKETS) ||
-        !VC_RESERVE(allocator, seams->traced, count) ||
-        !VC_RESERVE(allocator, seams->work, (size_t)first + count))
-        return false;
-    /* NOLINTEND(bugprone-sizeof-expression) */
-    step s = {.buffer = buffer,
-              .task_count = vc_task_count(&buffer->desc.tasks, count, PATCHES_A_TASK)};
-    vc_run(&buffer->desc.tasks, trace_patches, &s, s.task_count);
-    for (uint32_t task = 0; task < s.task_count; task++)
-        if (buffer->desks[task].out_of_memory)
-            return false;
-    seams->traced.count += count;
-    VC_KERNEL(buffer->desc.simd, vc_match_edges)(seams, &buffer->grid, first);
-    return true;
-}
-
-static void settle_seams(vc_seams *seams) {
-    for (; seams->work.count; seams->work.count--) {
-        vc_traced *traced = seams->work.items[seams->work.count - 1];
-        traced->old_seams |= traced->new_seams;
-        traced->new_seams = 0;
-        traced->drawn = true;
-    }
-}
-
 static uint32_t words_for(const vc_batch *batch) {
     return (batch->count + 31) / 32;
 }
 
-static void draw_bin(void *data, uint32_t task) {
-    viscull_buffer *buffer = data;
-    vc_desk *desk = &buffer->desks[task];
+static void copy_zones(float *to, const float *from, uint32_t stride, vc_bin bin) {
+    for (size_t row = bin.rows.begin; row < bin.rows.end; row++)
+        memcpy(to + row * stride + bin.columns.begin, from + row * stride + bin.columns.begin,
+               (bin.columns.end - bin.columns.begin) * sizeof *to);
+}
+
+static void draw_bin(viscull_buffer *buffer, vc_desk *desk, vc_bin bin) {
     memset(desk->useful.items, 0, words_for(&buffer->batch) * sizeof *desk->useful.items);
     /* A row's zones are held as a set of 64, so a wide bin is drawn in parts. */
-    vc_bin bin = buffer->bins[task];
     for (uint32_t first = bin.columns.begin; first < bin.columns.end; first += 64) {
         vc_bin part = {bin.rows, {first, VC_MIN(first + 64, bin.columns.end)}};
+        desk->order.count = vc_sort_bin(buffer->batch, part, desk->order.items);
         if (buffer->grid.whole_pixels)
             VC_KERNEL(buffer->desc.simd, vc_draw_traced)(buffer, desk, part);
         else
             VC_KERNEL(buffer->desc.simd, vc_draw_centers)(buffer, desk, part);
     }
+}
+
+/* The pyramid's zones are read eight at a time, past the edge of a bin, and written often. So a
+ * task that has neighbours works on a copy. */
+static void draw_shared_bin(void *data, uint32_t task) {
+    viscull_buffer *buffer = data;
+    vc_desk *desk = &buffer->desks[task];
+    desk->grid = buffer->grid;
+    desk->grid.pyramid = desk->zones.items;
+    copy_zones(desk->grid.pyramid, buffer->grid.pyramid, buffer->grid.stride, buffer->bins[task]);
+    draw_bin(buffer, desk, buffer->bins[task]);
+    copy_zones(buffer->grid.pyramid, desk->grid.pyramid, buffer->grid.stride, buffer->bins[task]);
 }
 
 static void note_idlers(viscull_buffer *buffer, uint32_t task_count) {
@@ -145,14 +105,22 @@ static void note_idlers(viscull_buffer *buffer, uint32_t task_count) {
 
 static bool draw_batch(viscull_buffer *buffer) {
     uint32_t bin_count = vc_plan_bins(buffer, buffer->bins);
-    for (uint32_t task = 0; task < bin_count; task++)
-        if (!VC_RESERVE(&buffer->desc.allocator, buffer->desks[task].useful,
-                        words_for(&buffer->batch)))
+    for (vc_desk *desk = buffer->desks; desk < buffer->desks + bin_count; desk++) {
+        desk->order.count = 0;
+        if (!VC_RESERVE(&buffer->desc.allocator, desk->order, 2 * (size_t)buffer->batch.count) ||
+            !VC_RESERVE(&buffer->desc.allocator, desk->zones,
+                        bin_count > 1 ? buffer->grid.level_size : 0) ||
+            !VC_RESERVE(&buffer->desc.allocator, desk->useful, words_for(&buffer->batch)))
             return false;
-    if (buffer->grid.whole_pixels && !find_seams(buffer))
+    }
+    if (buffer->grid.whole_pixels && !vc_find_seams(buffer))
         return false;
-    vc_run(&buffer->desc.tasks, draw_bin, buffer, bin_count);
-    settle_seams(&buffer->seams);
+    if (bin_count > 1) {
+        vc_run(&buffer->desc.tasks, draw_shared_bin, buffer, bin_count);
+    } else {
+        buffer->desks->grid = buffer->grid;
+        draw_bin(buffer, buffer->desks, buffer->bins[0]);
+    }
     vc_grid_reduce(&buffer->grid);
     if (buffer->idlers.in_use)
         note_idlers(buffer, bin_count);
@@ -162,7 +130,10 @@ static bool draw_batch(viscull_buffer *buffer) {
 bool vc_buffer_draw_slice(viscull_buffer *buffer, uint32_t slice) {
     if (!open_pieces(buffer, slice))
         return false;
-    if (!buffer->slices[slice].patches.count || vc_buffer_is_spent(buffer))
-        return true;
-    return make_batch(buffer, &buffer->slices[slice]) && draw_batch(buffer);
+    vc_batch *batch = &buffer->batch;
+    *batch = (vc_batch){buffer->slices[slice].patches.items, buffer->slices[slice].patches.count};
+    if (buffer->budget)
+        batch->count = VC_MIN(batch->count, buffer->budget - buffer->patches_drawn);
+    buffer->patches_drawn += batch->count;
+    return !batch->count || draw_batch(buffer);
 }

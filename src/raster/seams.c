@@ -1,0 +1,98 @@
+/* The steps that find a batch's seams; see seams.h. */
+#include "raster/buffer.h"
+#include "raster/partners.h"
+
+/* Each task that matches rims looks through them all for those of its own buckets. */
+#define PATCHES_A_MATCHER 48
+
+typedef struct step {
+    viscull_buffer *buffer;
+    uint32_t tracers, matchers;
+} step;
+
+static uint32_t handfuls_in(vc_batch batch) {
+    return (batch.count + VC_HANDFUL - 1) / VC_HANDFUL;
+}
+
+static void trace_patches(void *data, uint32_t task) {
+    const step *s = data;
+    vc_range handfuls = vc_task_range(handfuls_in(s->buffer->batch), task, s->tracers);
+    VC_KERNEL(s->buffer->desc.simd, vc_trace)(s->buffer, &s->buffer->desks[task], handfuls);
+}
+
+static void match_rims(void *data, uint32_t task) {
+    const step *s = data;
+    vc_range buckets = vc_task_range(VC_RIM_BUCKETS, task, s->matchers);
+    VC_KERNEL(s->buffer->desc.simd, vc_match_rims)
+    (s->buffer, &s->buffer->desks[task], s->tracers, buckets);
+}
+
+/* Has a patch from an earlier slice drawn again along one of its edges. */
+static void reopen(vc_seams *seams, const vc_grid *grid, uint32_t number) {
+    vc_edge e = vc_edge_at(seams, number);
+    float x[2] = {vc_end_of(e, 0, 0), vc_end_of(e, 1, 0)};
+    float y[2] = {vc_end_of(e, 0, 1), vc_end_of(e, 1, 1)};
+    vc_traced *old = e.owner;
+    vc_rect rect;
+    if (!vc_touched_rect(grid, VC_MIN(x[0], x[1]), VC_MAX(x[0], x[1]), VC_MIN(y[0], y[1]),
+                         VC_MAX(y[0], y[1]), &rect))
+        return;
+    if (old->reopened_in == seams->first) {
+        rect = (vc_rect){VC_MIN(rect.left, old->rect.left), VC_MAX(rect.right, old->rect.right),
+                         VC_MIN(rect.top, old->rect.top), VC_MAX(rect.bottom, old->rect.bottom)};
+    } else {
+        old->reopened_in = seams->first;
+        old->old_seams |= old->new_seams;
+        old->new_seams = 0;
+        seams->reopened.items[seams->reopened.count++] = (vc_keyed){number / VC_MAX_CORNERS, 0};
+    }
+    old->rect = rect;
+    old->new_seams |= (uint64_t)1 << e.index;
+}
+
+static void join_pairs(vc_seams *seams, const vc_grid *grid, const vc_edge_pair *pairs,
+                       uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        vc_prefetch(vc_edge_at(seams, pairs[i].newer).owner);
+        vc_prefetch(vc_edge_at(seams, pairs[i].older).owner);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        vc_edge newer = vc_edge_at(seams, pairs[i].newer);
+        if (pairs[i].older / VC_MAX_CORNERS >= seams->first) {
+            vc_join(newer, vc_edge_at(seams, pairs[i].older));
+        } else {
+            newer.owner->new_seams |= (uint64_t)1 << newer.index;
+            reopen(seams, grid, pairs[i].older);
+        }
+    }
+}
+
+bool vc_find_seams(viscull_buffer *buffer) {
+    const viscull_allocator *allocator = &buffer->desc.allocator;
+    const viscull_tasks *tasks = &buffer->desc.tasks;
+    vc_seams *seams = &buffer->seams;
+    seams->first = seams->traced.count;
+    seams->reopened.count = 0;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers */
+    if (!VC_RESERVE(allocator, seams->traced, buffer->batch.count) ||
+        !VC_RESERVE(allocator, seams->buckets, VC_RIM_BUCKETS) ||
+        !VC_RESERVE(allocator, seams->reopened, 2 * (size_t)seams->first))
+        return false;
+    seams->traced.count += buffer->batch.count;
+
+    step s = {buffer, vc_task_count(tasks, handfuls_in(buffer->batch), 1),
+              vc_large_task_count(tasks, buffer->batch.count, PATCHES_A_MATCHER, 1)};
+    vc_run(tasks, trace_patches, &s, s.tracers);
+    vc_run(tasks, match_rims, &s, s.matchers);
+    for (uint32_t task = 0; task < VC_MAX(s.tracers, s.matchers); task++)
+        if (buffer->desks[task].out_of_memory)
+            return false;
+    for (const vc_desk *desk = buffer->desks; desk < buffer->desks + s.matchers; desk++)
+        join_pairs(seams, &buffer->grid, desk->pairs.items, desk->pairs.count);
+
+    /* The order in which they were found depends on the number of tasks. */
+    vc_keyed *reopened = seams->reopened.items;
+    if (seams->reopened.count)
+        vc_sort(reopened, reopened + seams->reopened.count, seams->reopened.count);
+    return true;
+}
