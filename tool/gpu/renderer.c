@@ -31,6 +31,7 @@ renderer renderer_create(gfx *device, const model *scene, const layout *placed,
 
 void renderer_destroy(renderer *drawing) {
     gfx *device = drawing->device;
+    gfx_finish(device, &(failure){0}); /* a failure stays, and shows later */
     for (uint32_t i = 0; i < drawing->pipeline_count; i++)
         gfx_pipeline_destroy(device, drawing->pipelines[i].pipeline);
     free(drawing->pipelines);

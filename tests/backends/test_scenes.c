@@ -1,0 +1,102 @@
+/* `verify` on whole scenes, on the GPU back end that the one argument names. */
+#include "harness.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    VIEW_STRIDE = 8
+};
+
+static const char *backend;
+
+/* The last line of `verify`, which exits with 0 only if the pictures are the same. */
+static const cJSON *totals_of(const cJSON *lines) {
+    return cJSON_GetArrayItem(lines, cJSON_GetArraySize(lines) - 1);
+}
+
+/* Some of a views file's views, each twice: first as a camera cut, and then steady. */
+static void write_views(FILE *from) {
+    FILE *to = fopen("views.txt", "w");
+    assert_non_null(to);
+    char line[1024];
+    for (int number = 0; fgets(line, sizeof line, from);) {
+        if (line[0] != '#' && number++ % VIEW_STRIDE == 1)
+            fprintf(to, "%s%s", line, line);
+    }
+    assert_int_equal(fclose(to), 0);
+}
+
+static double steady_share(const cJSON *lines) {
+    double hidden = 0, culled = 0;
+    for (int view = 1; view + 1 < cJSON_GetArraySize(lines); view += 2) {
+        hidden += number_at(cJSON_GetArrayItem(lines, view), "hidden");
+        culled += number_at(cJSON_GetArrayItem(lines, view), "hidden_culled");
+    }
+    assert_true(hidden > 0);
+    return culled / hidden;
+}
+
+typedef struct shared_scene {
+    const char *name, *options;
+    double least_share;
+} shared_scene;
+
+static void a_shared_scene_is_whole_and_well_culled(void **state) {
+    const shared_scene *scene = *state;
+    char path[1024];
+    snprintf(path, sizeof path, SHARED_DIR "/scenes/views/%s.txt", scene->name);
+    if (access(path, R_OK) != 0)
+        skip();
+    FILE *views = fopen(path, "r");
+    write_views(views);
+    fclose(views);
+
+    cJSON *lines = run_json("verify '" SHARED_DIR "/scenes/%s.glb' --views views.txt "
+                            "--size 640x360 %s --validate --backend %s",
+                            scene->name, scene->options, backend);
+    double share = steady_share(lines);
+    print_message("steady share %.1f%%\n", 100 * share);
+    assert_true(share >= scene->least_share);
+    cJSON_Delete(lines);
+}
+
+/* Every frame of the walk has moving cars, and the first has no history. */
+static void the_moving_city_is_whole(void **state) {
+    FILE *views = fopen("views.txt", "w");
+    assert_non_null(views);
+    fputs("-30 1.7 30  40 6 -40  0 1 0  60 0.1 inf\n"
+          "34 1.7 -2  36 3 -90  0 1 0  60 0.1 inf\n"
+          "120 30 40  30 0 -30  0 1 0  60 -50 inf ortho\n",
+          views);
+    assert_int_equal(fclose(views), 0);
+    cJSON *lines = run_json("verify builtin:city --objects 3000 --views views.txt --walk 2 "
+                            "--size 321x179 %s --validate --backend %s",
+                            (const char *)*state, backend);
+    assert_true(number_at(totals_of(lines), "hidden_culled") > 1000);
+    cJSON_Delete(lines);
+}
+
+#define SHARED(name, options, least)                                                               \
+    {                                                                                              \
+        name " " options, a_shared_scene_is_whole_and_well_culled, NULL, NULL,                     \
+            &(shared_scene){name, options, least},                                                 \
+    }
+#define CITY(options)                                                                              \
+    { "city " options, the_moving_city_is_whole, NULL, NULL, options }
+
+/* Software drivers are slow, so the depth sources and the ways to draw take turns. */
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        SHARED("clinic", "", 0.8),
+        SHARED("openarena_underworks2", "--baseline", 0.8),
+        SHARED("stk_candela_city", "--prepass", 0.6),
+        SHARED("intel_castle", "--occlusion raster --samples 1", 0.6),
+        SHARED("ldraw_truck", "--no-clusters", 0.6),
+        CITY("--lod-error 2 --min-pixels 2 --ghost tree --hide bench"),
+        CITY("--prepass --baseline --samples 4"),
+        CITY("--occlusion raster --baseline --section 0,-1,0.1,30"),
+    };
+    backend = argc > 1 ? argv[1] : "vulkan";
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
