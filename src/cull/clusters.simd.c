@@ -46,8 +46,8 @@ static bool find_inverse(const vc_affine *m, vc_affine *inverse) {
 }
 
 /* Takes those that the bounds cross. Leaving out any for which there is no room only keeps more. */
-static void pull_planes(outlook *look, const viscull_plane *planes, uint32_t set,
-                        const vc_affine *transform, vc_bounds bounds) {
+VC_INLINE void pull_planes(outlook *look, const viscull_plane *planes, uint32_t set,
+                           const vc_affine *transform, vc_bounds bounds) {
     viscull_frustum *pulled = &look->frustum;
     while (set && pulled->plane_count < VC_MAX_PLANES) {
         const viscull_plane *plane = &planes[vc_take_bit(&set)];

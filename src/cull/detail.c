@@ -110,8 +110,11 @@ double vc_eye_distance(const vc_eye *eye, const vc_object *object) {
 }
 
 double vc_object_pixels(const vc_eye *eye, const vc_object *object) {
-    return vc_camera_sphere_pixels(&eye->camera, vc_object_center(object), world_radius(object)) +
-           2.0 * vc_object_traits(&eye->scene->objects, object).padding.pixels;
+    double pixels =
+        vc_camera_sphere_pixels(&eye->camera, vc_object_center(object), world_radius(object));
+    if (object->flags & VC_WIDE)
+        pixels += 2.0 * vc_object_traits(&eye->scene->objects, object).padding.pixels;
+    return pixels;
 }
 
 static double group_pixels(const vc_eye *eye, const vc_object *object) {

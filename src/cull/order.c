@@ -8,7 +8,8 @@
 _Static_assert((VISCULL_MAX_OBJECTS + 1ull) * LODS_A_MESH * KEYS_A_LOD <= UINT32_MAX,
                "a batch must fit in a key");
 
-uint32_t vc_batch_key(const vc_object *object, uint32_t lod) {
+uint32_t vc_batch_key(const viscull_scene *scene, uint32_t index, uint32_t lod) {
+    const vc_object *object = vc_object_at(&scene->objects, index);
     const vc_vec *axis = object->transform.axis;
     bool mirrored = vc_dot(vc_cross(axis[0], axis[1]), axis[2]) < 0;
     uint32_t mesh = object->mesh == VC_NONE ? 0 : object->mesh + 1;
@@ -26,18 +27,21 @@ static viscull_batch batch_of(const viscull_scene *scene, uint32_t key, uint32_t
 
 /* Row i becomes the one that order[i].value names. */
 static void arrange(viscull_view *view, const vc_keyed *order, vc_keyed *spare) {
-    for (uint32_t i = 0; i < view->kept; i++)
-        spare[i] = (vc_keyed){view->lod.items[i], view->user.items[i]};
-    for (uint32_t i = 0; i < view->kept; i++) {
-        view->lod.items[i] = (uint8_t)spare[order[i].value].key;
-        view->user.items[i] = spare[order[i].value].value;
+    uint32_t count = view->kept, *user = view->user.items, *objects = view->objects.items;
+    uint8_t *lod = view->lod.items;
+    for (uint32_t i = 0; i < count; i++)
+        spare[i] = (vc_keyed){lod[i], user[i]};
+    for (uint32_t i = 0; i < count; i++) {
+        vc_keyed row = spare[order[i].value];
+        lod[i] = (uint8_t)row.key;
+        user[i] = row.value;
     }
     if (!vc_lists_objects(view))
         return;
-    for (uint32_t i = 0; i < view->kept; i++)
-        spare[i].value = view->objects.items[i];
-    for (uint32_t i = 0; i < view->kept; i++)
-        view->objects.items[i] = spare[order[i].value].value;
+    for (uint32_t i = 0; i < count; i++)
+        spare[i].value = objects[i];
+    for (uint32_t i = 0; i < count; i++)
+        objects[i] = spare[order[i].value].value;
 }
 
 void vc_sort_rows(viscull_view *view) {

@@ -6,19 +6,24 @@
 #include "cull/view.h"
 
 /* The same for two objects only if one instanced draw can take both. */
-uint32_t vc_batch_key(const vc_object *object, uint32_t lod);
+uint32_t vc_batch_key(const viscull_scene *scene, uint32_t index, uint32_t lod);
 
-/* The row must have its LOD. A centre that is NaN counts as the farthest. */
-VC_INLINE void vc_write_keys(const viscull_view *view, uint32_t row, uint32_t object,
-                             vc_vec center) {
+/* Turns the depths of points near an origin into keys. */
+typedef struct vc_ruler {
+    vc_vec forward;
+    double start;
+    uint32_t flip;
+} vc_ruler;
+
+VC_INLINE vc_ruler vc_ruler_at(const viscull_view *view, vc_vec origin) {
     const vc_eye *eye = &view->eyes[0];
-    float depth = (float)vc_dot(eye->detail.forward, vc_sub(center, eye->camera.eye));
-    uint32_t key = isnan(depth) ? UINT32_MAX : vc_float_order(depth);
-    vc_keyed *keys = &view->order.items[row];
-    keys->key = view->desc.order == VISCULL_ORDER_BACK_TO_FRONT ? ~key : key;
-    if (view->desc.order == VISCULL_ORDER_BY_MESH)
-        keys->value =
-            vc_batch_key(vc_object_at(&view->scene->objects, object), view->lod.items[row]);
+    return (vc_ruler){eye->detail.forward,
+                      vc_dot(eye->detail.forward, vc_sub(origin, eye->camera.eye)),
+                      view->desc.order == VISCULL_ORDER_BACK_TO_FRONT ? UINT32_MAX : 0};
+}
+
+VC_INLINE uint32_t vc_depth_key(const vc_ruler *ruler, vc_vec offset) {
+    return vc_float_order((float)(ruler->start + vc_dot(ruler->forward, offset))) ^ ruler->flip;
 }
 
 void vc_sort_rows(viscull_view *view);

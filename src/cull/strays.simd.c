@@ -81,10 +81,14 @@ static void write_row(const viscull_view *view, uint32_t at, const vc_member *st
     if (vc_lists_objects(view))
         view->objects.items[at] = stray->object;
     const vc_object *object = vc_object_at(&view->scene->objects, stray->object);
-    if (vc_is_sorted(view))
-        vc_write_keys(view, at, stray->object,
-                      vc_object_has_bounds(object) ? vc_object_center(object)
-                                                   : (vc_vec){NAN, NAN, NAN});
+    if (vc_is_sorted(view)) {
+        bool has_bounds = vc_object_has_bounds(object);
+        vc_ruler ruler = vc_ruler_at(view, has_bounds ? vc_object_center(object) : (vc_vec){0});
+        ruler.start = has_bounds ? ruler.start : INFINITY;
+        view->order.items[at] =
+            (vc_keyed){vc_depth_key(&ruler, (vc_vec){0}),
+                       vc_batch_key(view->scene, stray->object, view->lod.items[at])};
+    }
 }
 
 void VC_SIMD(vc_list_strays)(const viscull_view *view, vc_range some, vc_worker *worker) {

@@ -30,39 +30,85 @@ bool VC_SIMD(vc_find_twigs)(viscull_view *view, vc_tally *tally) {
     return true;
 }
 
-static void write_details(const viscull_view *view, const vc_block *block, uint32_t set,
-                          uint32_t at) {
-    bool lists_objects = vc_lists_objects(view), is_sorted = vc_is_sorted(view);
-    for (; set; at++) {
-        uint32_t lane = vc_take_bit(&set), object = block->object[lane];
-        if (block->with_lods >> lane & 1)
-            view->lod.items[at] = vc_draw_lod(view, object);
-        if (lists_objects)
-            view->objects.items[at] = object;
-        if (is_sorted)
-            vc_write_keys(view, at, object, vc_add(block->origin, vc_block_center(block, lane)));
+static void write_lods(const viscull_view *view, const vc_block *block, uint32_t set, uint32_t at) {
+    for (uint32_t wanted = set & block->with_lods; wanted;) {
+        uint32_t lane = vc_take_bit(&wanted);
+        view->lod.items[at + vc_count_bits(set & vc_low_bits(lane))] =
+            vc_draw_lod(view, block->object[lane]);
     }
 }
 
-static void deliver(const viscull_view *view, vc_parcels *parcels, vc_worker *worker) {
-    vc_settle_parcels(view, parcels);
-    uint32_t lods = view->desc.lod == VISCULL_LOD_FINEST ? 0 : UINT32_MAX;
-    bool all_have_details = vc_is_sorted(view) || vc_lists_objects(view);
-    for (const vc_parcel *p = parcels->items; p < parcels->items + parcels->count; p++) {
-        uint32_t at = worker->first_output + worker->tally.kept;
-        worker->tally.kept += vc_copy_users(p->block, p->kept, view->user.items + at);
-        memset(view->lod.items + at, 0, VC_BLOCK_SIZE);
-        if (p->kept & p->block->with_lods & lods || all_have_details)
-            write_details(view, p->block, p->kept, at);
+static void write_keys(const viscull_view *view, const vc_block *block, uint32_t set, uint32_t at) {
+    vc_ruler ruler = vc_ruler_at(view, block->origin);
+    vc_keyed *keys = view->order.items;
+    for (uint32_t row = at, rest = set; rest; row++)
+        keys[row].key = vc_depth_key(&ruler, vc_block_center(block, vc_take_bit(&rest)));
+    for (; set && view->desc.order == VISCULL_ORDER_BY_MESH; at++)
+        keys[at].value =
+            vc_batch_key(view->scene, block->object[vc_take_bit(&set)], view->lod.items[at]);
+}
+
+/* What the view wants of each row, beside its `user`. */
+static void write_details(const viscull_view *view, const vc_block *block, uint32_t set,
+                          uint32_t at) {
+    if (view->desc.lod != VISCULL_LOD_FINEST)
+        write_lods(view, block, set, at);
+    if (vc_is_sorted(view))
+        write_keys(view, block, set, at);
+    for (bool wanted = vc_lists_objects(view); set && wanted; at++)
+        view->objects.items[at] = block->object[vc_take_bit(&set)];
+}
+
+/* A task's way through its twigs. */
+typedef struct lister {
+    const viscull_view *view;
+    vc_worker *worker;
+    bool has_details;
+    bool is_plain; /* one eye's planes and layers are all the tests that there are */
+    vc_parcels parcels;
+} lister;
+
+VC_INLINE void write_rows(const lister *l, const vc_block *block, uint32_t set) {
+    uint32_t at = l->worker->first_output + l->worker->tally.kept;
+    l->worker->tally.kept += vc_copy_users(block, set, l->view->user.items + at);
+    memset(l->view->lod.items + at, 0, VC_BLOCK_SIZE);
+    if (l->has_details)
+        write_details(l->view, block, set, at);
+}
+
+static void deliver(lister *l) {
+    vc_settle_parcels(l->view, &l->parcels);
+    for (uint32_t i = 0; i < l->parcels.count; i++)
+        write_rows(l, l->parcels.items[i].block, l->parcels.items[i].kept);
+    l->parcels.count = 0;
+}
+
+VC_INLINE void list_block(lister *l, vc_look look) {
+    vc_tally *tally = &l->worker->tally;
+    if (l->is_plain) {
+        const vc_block *block = vc_block_at(&l->view->scene->tree, look.index);
+        uint32_t set = vc_sight_objects(&l->view->eyes[0], block, look.tests[0]).inside;
+        tally->inside += vc_count_bits(set);
+        write_rows(l, block, set);
+        return;
     }
-    parcels->count = 0;
+    vc_parcels *parcels = &l->parcels;
+    parcels->count +=
+        vc_open_block(l->view, look, UINT32_MAX, &parcels->items[parcels->count], tally);
+    if (parcels->count == VC_MOST_PARCELS)
+        deliver(l);
 }
 
 void VC_SIMD(vc_list_twigs)(const viscull_view *view, vc_range some, vc_worker *worker) {
     const vc_tree *tree = &view->scene->tree;
     const vc_look *twigs = view->twigs.items;
     vc_walker walker = vc_walker_of(view);
-    vc_parcels parcels = {.count = 0};
+    lister l = {.view = view,
+                .worker = worker,
+                .has_details = view->desc.lod != VISCULL_LOD_FINEST || vc_is_sorted(view) ||
+                               vc_lists_objects(view),
+                .is_plain = view->eye_count == 1 && view->filter == VC_FILTER_NONE &&
+                            !viscull_view_buffer(view)};
     vc_look stack[VC_WALK_STACK];
     for (uint32_t next = some.begin, depth = 0; depth || next < some.end;) {
         vc_look look = depth ? stack[--depth] : twigs[next++];
@@ -76,11 +122,8 @@ void VC_SIMD(vc_list_twigs)(const viscull_view *view, vc_range some, vc_worker *
             if (node->height)
                 stack[depth++] = child;
             else
-                parcels.count += vc_open_block(view, child, UINT32_MAX,
-                                               &parcels.items[parcels.count], &worker->tally);
-            if (parcels.count == VC_MOST_PARCELS)
-                deliver(view, &parcels, worker);
+                list_block(&l, child);
         }
     }
-    deliver(view, &parcels, worker);
+    deliver(&l);
 }

@@ -176,23 +176,28 @@ viscull_frustum vc_camera_widen(const vc_camera *camera, double pixels) {
     return vc_camera_crop(camera, (vc_window){{-x, -y}, {1 + x, 1 + y}}, 1, 1).frustum;
 }
 
-/* The distance on the screen between a sphere's two tangent planes through the eye. They are the
- * roots s of |(across - s forward) . center| = radius |across - s forward|. */
-static double tangent_span(vc_vec across, vc_vec forward, vc_vec center, double radius) {
-    double x = vc_dot(across, center), z = vc_dot(forward, center), r2 = radius * radius;
-    if (z <= radius)
-        return INFINITY;
-    vc_vec moment = vc_sub(vc_scale(across, z), vc_scale(forward, x));
+/* A sphere's two tangent planes through the eye lie on the screen at the roots s of
+ * |(across - s forward) . center| = radius |across - s forward|. This is in proportion to the
+ * square of the distance between them. */
+VC_INLINE double tangent_spread(vc_vec across, vc_vec forward, vc_vec center, double radius) {
+    vc_vec moment = vc_sub(vc_scale(across, vc_dot(forward, center)),
+                           vc_scale(forward, vc_dot(across, center)));
     vc_vec square = vc_cross(across, forward);
-    return 2 * radius * sqrt(vc_dot(moment, moment) - r2 * vc_dot(square, square)) / (z * z - r2);
+    return vc_dot(moment, moment) - radius * radius * vc_dot(square, square);
 }
 
 double vc_camera_sphere_pixels(const vc_camera *camera, vc_vec center, double radius) {
-    vc_vec x = vc_pull_normal(&camera->to_ray, (vc_vec){camera->width, 0, 0});
-    vc_vec y = vc_pull_normal(&camera->to_ray, (vc_vec){0, camera->height, 0});
+    const vc_vec *axis = camera->to_ray.axis;
+    vc_vec x = vc_scale((vc_vec){axis[0].x, axis[1].x, axis[2].x}, camera->width);
+    vc_vec y = vc_scale((vc_vec){axis[0].y, axis[1].y, axis[2].y}, camera->height);
     if (!camera->perspective)
-        return 2 * radius * fmax(vc_length(x), vc_length(y));
-    vc_vec forward = vc_pull_normal(&camera->to_ray, (vc_vec){0, 0, 1});
+        return 2 * radius * sqrt(VC_MAX(vc_dot(x, x), vc_dot(y, y)));
+    vc_vec forward = {axis[0].z, axis[1].z, axis[2].z};
     center = vc_sub(center, camera->eye);
-    return fmax(tangent_span(x, forward, center, radius), tangent_span(y, forward, center, radius));
+    double z = vc_dot(forward, center);
+    if (z <= radius)
+        return INFINITY;
+    double across = tangent_spread(x, forward, center, radius);
+    double down = tangent_spread(y, forward, center, radius);
+    return 2 * radius * sqrt(VC_MAX(across, down)) / (z * z - radius * radius);
 }

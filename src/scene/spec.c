@@ -66,19 +66,24 @@ void vc_object_moved(vc_objects *objects, uint32_t index, vc_object *object) {
     vc_object_check(object);
 }
 
+/* What follows from the public flags, the traits and the mesh. */
+static uint32_t find_flags(const vc_spec *spec, const vc_mesh *mesh) {
+    uint32_t flags = spec->object.flags;
+    flags &= VC_PUBLIC_FLAGS | (flags & VC_OWN_BOUNDS ? VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY : 0);
+    flags |= mesh ? mesh->flags : 0;
+    if (flags & NEVER_OCCLUDES || vc_is_padded(spec->traits))
+        flags &= ~(uint32_t)VC_OCCLUDES;
+    if (vc_has_traits(spec->traits))
+        flags |= VC_HAS_EXTRAS | (spec->traits.padding.pixels > 0 ? VC_WIDE : 0);
+    return flags;
+}
+
 void vc_finish_spec(const viscull_scene *scene, vc_spec *spec) {
     vc_object *object = &spec->object;
-    bool own_bounds = object->flags & VC_OWN_BOUNDS;
-    object->flags &= VC_PUBLIC_FLAGS | (own_bounds ? VC_OWN_BOUNDS | VC_ROUND | VC_EMPTY : 0);
-    object->flags |= (vc_has_traits(spec->traits) ? VC_HAS_EXTRAS : 0) |
-                     (spec->traits.padding.pixels > 0 ? VC_WIDE : 0);
-    if (object->mesh != VC_NONE) {
-        const vc_mesh *mesh = &scene->meshes.items[object->mesh];
-        bool may_occlude = !(object->flags & NEVER_OCCLUDES) && !vc_is_padded(spec->traits);
-        object->flags |= mesh->flags & ~(may_occlude ? 0 : (uint32_t)VC_OCCLUDES);
-        if (!own_bounds)
-            set_box(spec, mesh->box);
-    }
+    const vc_mesh *mesh = object->mesh == VC_NONE ? NULL : &scene->meshes.items[object->mesh];
+    object->flags = find_flags(spec, mesh);
+    if (mesh && !(object->flags & VC_OWN_BOUNDS))
+        set_box(spec, mesh->box);
     memcpy(object->extent, spec->extent, sizeof object->extent);
     if (spec->traits.padding.world > 0)
         pad(object, spec->extent, spec->traits.padding.world);
