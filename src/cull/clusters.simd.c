@@ -178,7 +178,6 @@ VC_INLINE uint32_t sift(sorter *s, visit at, remains *left) {
     const vc_clusters *clusters = s->bunch->clusters;
     uint32_t lanes = vc_first_lanes(vc_boxes_in_level(clusters, at.level) - 8 * at.pack);
     survivors any = {0};
-    VC_UNROLL
     for (uint32_t i = 0; i < VC_MAX_EYES; i++) {
         survivors own =
             sift_in_eye(&s->looks[i], clusters, at, at.planes[i], lanes, left->planes[i]);
@@ -226,7 +225,6 @@ static void settle_doubts(sorter *s) {
 VC_INLINE void add_doubt(sorter *s, vc_bounds bounds, const remains *left, uint32_t in_pack) {
     doubts *waiting = &s->waiting;
     uint32_t lane = waiting->count++;
-    VC_UNROLL
     for (uint32_t i = 0; i < VC_MAX_EYES; i++) {
         if (!(left->lanes[i] >> in_pack & 1))
             continue;
