@@ -217,6 +217,7 @@ static void the_shared_formats_come_out_valid_and_the_same(void **state) {
         g_autofree char *name = g_strdup_printf("format-%d.glb", count);
         write_text("views.txt", run_tool("info %s --orbit 3 --list-views", scene).out);
         assert_renders_the_same(scene, "--views views.txt --size 64x48", "depth");
+        assert_false(holds("out.glb", "DRACO", 5));
         assert_int_equal(rename("out.glb", name), 0);
     }
     fclose(table);

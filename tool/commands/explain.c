@@ -3,6 +3,8 @@
 #include "lookup.h"
 #include "survey.h"
 
+#include <glib.h>
+
 typedef struct answer {
     uint32_t id, view;
     viscull_explanation told;
@@ -38,24 +40,32 @@ static void print_json(const job *work, const answer *found) {
     json_print(line);
 }
 
-/* The library speaks of layers and of planes by number; the user gave options. */
-static void print_cause(const job *work, const viscull_explanation *told) {
+/* The library speaks of layers and of `user`, where the tool's user knows options and names. */
+static char *describe(const viscull_explanation *told) {
     if (told->reason == VISCULL_DROPPED_LAYERS)
-        console_print("    --hide or --only leaves it out.");
-    if (told->reason == VISCULL_DROPPED_SECTION) {
-        const viscull_plane *plane = &work->sections.planes[told->plane];
-        console_print("    That is %g,%g,%g,%g, from %s.", plane->normal[0], plane->normal[1],
-                      plane->normal[2], plane->offset,
-                      told->plane < work->asked->sections.count ? "--section" : "--clip-box");
-    }
+        return g_strdup("--hide or --only leaves it out.");
+    if (told->hider_count > 0)
+        return g_strdup_printf("its nearest point is at depth %.4g, and its bounds are",
+                               told->value);
+    return g_strconcat(told->text, ".", NULL);
+}
+
+static void print_section(const job *work, uint32_t index) {
+    const viscull_plane *plane = &work->sections.planes[index];
+    console_print("    That is %g,%g,%g,%g, from %s.", plane->normal[0], plane->normal[1],
+                  plane->normal[2], plane->offset,
+                  index < work->asked->sections.count ? "--section" : "--clip-box");
 }
 
 static void print_text(const job *work, const answer *found) {
     const viscull_explanation *told = &found->told;
-    console_print("View %u: %s.", found->view, told->text);
-    print_cause(work, told);
+    g_autofree char *cause = describe(told);
+    console_print("View %u, %s (%s): %s", found->view, told->kept ? "kept" : "dropped",
+                  viscull_reason_name(told->reason), cause);
+    if (told->reason == VISCULL_DROPPED_SECTION)
+        print_section(work, told->plane);
     if (told->kept && !found->seen)
-        console_print("    None of its triangles shows, so export and --union would leave it out.");
+        console_print("    None of its triangles shows, so to export and --union it is unseen.");
     for (uint32_t i = 0; i < told->hider_count; i++) {
         const viscull_hider *hider = &told->hiders[i];
         console_print("    %5.1f%% behind object %u, %s, at depth %.4g", 100 * hider->share,

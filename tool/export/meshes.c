@@ -85,10 +85,11 @@ static bool read_attribute(gltf *file, primitive *shape, const cJSON *item, bool
         return gltf_accessor(file, item, stated.width, values);
     if (!primitive_attribute(file, shape, item->string, stated.width, values))
         return false;
-    if (values->type != stated.type)
+    if (!primitive_is_decoded(shape, item->string))
+        return true;
+    if (stated.type != COMPONENT_FLOAT)
         *values = narrow_decoded(file, values, stated);
-    else if (primitive_is_decoded(shape, item->string) &&
-             are_all_weights(shape, item->string, values))
+    else if (are_all_weights(shape, item->string, values))
         normalise_weights(values);
     return true;
 }
