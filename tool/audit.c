@@ -33,9 +33,7 @@ static bool ask_lods(const job *work, const frame *culled, uint8_t *lods, failur
 }
 
 /* The next cull overwrites the result and moves the objects, so a finding has its own. */
-static bool add_finding(batch *waiting, const frame *culled, failure *why) {
-    const job *work = waiting->work;
-    finding *found = &waiting->findings[waiting->count++];
+static bool take_finding(const job *work, const frame *culled, finding *found, failure *why) {
     *found = (finding){.scene = work->scene,
                        .culled = *culled,
                        .kept = stage_copy_result(&culled->result, job_has_ranges(work))};
@@ -55,6 +53,16 @@ static void finding_free(finding *found) {
     free(found->lods);
     free((void *)found->judged.wrong);
     free(found->moved);
+}
+
+static bool add_finding(batch *waiting, const frame *culled, failure *why) {
+    finding found;
+    if (!take_finding(waiting->work, culled, &found, why)) {
+        finding_free(&found);
+        return false;
+    }
+    waiting->findings[waiting->count++] = found;
+    return true;
 }
 
 static pattern pattern_for(const settings *asked, uint32_t seed) {
@@ -116,11 +124,8 @@ bool audit_run(job *work, uint32_t stride, audit_listener *listen, void *context
         console_progress("checking", number, work->frame_count);
         frame culled;
         ok = job_cull(work, number, &culled, why);
-        if (ok && number % stride == 0) {
+        if (ok && number % stride == 0)
             ok = add_finding(&waiting, &culled, why);
-            if (!ok)
-                finding_free(&waiting.findings[--waiting.count]);
-        }
         if (waiting.count == waiting.capacity)
             judge_batch(&waiting, listen, context);
     }

@@ -169,7 +169,7 @@ bool backend_cull(job *work, frame *culled, failure *why) {
 
     /* The renderer's sections cut whole pixels, so the samples at a cut may be one pixel off. */
     if (gpu->paint.occlusion == VISCULL_GPU_SOFTWARE && gpu->drawing.drawn.desc.samples > 1)
-        camera.jitter = camera.section_count > 0;
+        camera.jitter = camera.section_count > 0 ? 1 : 0;
 
     double sky[3];
     views_find_sky(&culled->view, work->asked, sky);

@@ -190,7 +190,7 @@ void vc_vulkan_destroy_frame(vc_vulkan *vk, vc_vulkan_frame *frame) {
     vc_release(&vk->allocator, frame->pools.items);
 }
 
-static VkResult grow_data(vc_vulkan *vk, uint64_t needed) {
+static VkResult grow_data(vc_vulkan *vk, vc_vulkan_frame *frame, uint64_t needed) {
     vc_vulkan_resource *made = vc_allocate_zeroed(&vk->allocator, 1, sizeof *made);
     if (!made)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -201,8 +201,8 @@ static VkResult grow_data(vc_vulkan *vk, uint64_t needed) {
         unmake(vk, made);
         return result;
     }
-    release_data(vk->frame);
-    vk->frame->data = made;
+    release_data(frame);
+    frame->data = made;
     return VK_SUCCESS;
 }
 
@@ -211,7 +211,7 @@ VkResult vc_vulkan_stage(vc_vulkan *vk, const vc_plan *plan, VkDeviceSize *offse
     uint64_t blocks = (plan->data_bytes + VC_BINDING_ALIGNMENT - 1) / VC_BINDING_ALIGNMENT;
     uint64_t bytes = blocks * VC_BINDING_ALIGNMENT;
     if (!frame->data || frame->data_used + bytes > frame->data->bytes) {
-        VkResult result = grow_data(vk, frame->data_used + bytes);
+        VkResult result = grow_data(vk, frame, frame->data_used + bytes);
         if (result)
             return result;
     }
