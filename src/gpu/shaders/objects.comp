@@ -11,35 +11,38 @@ const uint NEVER_CULLED = VC_IS_PINNED | VC_IS_UNBOUNDED;
 
 shared uint verdicts[VC_THREADS / 4u];
 
-uint object_fate(Box box, float radius, uint slot, uvec4 object, uvec4 mesh, uint eye) {
-    uint flags = object.w;
-    if (!has(object.z, ~frame.eyes[eye].hidden_layers))
-        return VC_OBJECT_OUTSIDE;
-    if (has(flags, NEVER_CULLED))
-        return VC_OBJECT_VISIBLE;
-    bool is_round = has(flags, VC_IS_ROUND);
-    float pixels = uintBitsToFloat(viscull_field(slot, 4u).w);
-    if (is_outside(box, is_round, pixels, eye) || is_cut_away(box, is_round, slot, flags, eye))
-        return VC_OBJECT_OUTSIDE;
-    if (is_too_small(box, radius, pixels, mesh, viscull_field(slot, 5u).w, eye))
-        return VC_OBJECT_TOO_SMALL;
-    bool is_hidden = !has(flags, VC_IS_THROUGH_WALLS) && is_occluded(box, pixels, eye);
-    return is_hidden ? VC_OBJECT_OCCLUDED : VC_OBJECT_VISIBLE;
+bool is_in_view(Box box, float pixels, uint slot, uvec4 object, uint eye) {
+    bool is_round = has(object.w, VC_IS_ROUND);
+    return has(object.z, ~frame.eyes[eye].hidden_layers) &&
+           (has(object.w, NEVER_CULLED) || !(is_outside(box, is_round, pixels, eye) ||
+                                             is_cut_away(box, is_round, slot, object.w, eye)));
 }
 
-// The best fate that either eye gives it, and the finer LOD.
+bool is_hidden_from(uint eyes, float pixels, uint slot) {
+    for (uint eye = 0u; eye < frame.eye_count; eye++)
+        if (has(eyes, 1u << eye) && !is_occluded(object_box(slot, eye), pixels, eye))
+            return false;
+    return true;
+}
+
+// Its fate and its LOD. Both eyes draw it alike, so its size counts even for one that cannot see it.
 uvec2 judge(uint slot, uvec4 object, uint before) {
     uvec4 mesh = object.y == VC_NONE ? uvec4(0u) : FETCH(meshes, object.y);
-    uint fate = VC_OBJECT_OUTSIDE;
-    float reach = 3e38;
+    float pixels = uintBitsToFloat(viscull_field(slot, 4u).w), reach = 3e38;
+    uint eyes = 0u, group = viscull_field(slot, 5u).w;
+    bool is_small = !has(object.w, NEVER_CULLED);
     for (uint eye = 0u; eye < frame.eye_count; eye++) {
         Box box = object_box(slot, eye);
         float radius = radius_of(box, has(object.w, VC_IS_ROUND));
-        fate = min(fate, object_fate(box, radius, slot, object, mesh, eye));
+        eyes |= uint(is_in_view(box, pixels, slot, object, eye)) << eye;
+        is_small = is_small && is_too_small(box, radius, pixels, mesh, group, eye);
         reach = min(reach, lod_reach(box, radius, slot, mesh, eye));
     }
-    bool has_choice = fate == VC_OBJECT_VISIBLE && !has(object.w, VC_IS_UNBOUNDED);
-    return uvec2(fate, has_choice ? choose_lod(mesh, reach, before) : 0u);
+    if (eyes == 0u || is_small)
+        return uvec2(eyes == 0u ? VC_OBJECT_OUTSIDE : VC_OBJECT_TOO_SMALL, 0u);
+    if (!has(object.w, NEVER_CULLED | VC_IS_THROUGH_WALLS) && is_hidden_from(eyes, pixels, slot))
+        return uvec2(VC_OBJECT_OCCLUDED, 0u);
+    return uvec2(VC_OBJECT_VISIBLE, has(object.w, VC_IS_UNBOUNDED) ? 0u : choose_lod(mesh, reach, before));
 }
 
 void main() {
