@@ -14,6 +14,33 @@ void require(viscull_status status, const char *call) {
     exit(EXIT_FAILURE);
 }
 
+static bool read_number(const char *text, uint64_t *number) {
+    char *end;
+    *number = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && *end == '\0';
+}
+
+run_length read_run_length(int count, char **arguments, uint64_t default_views) {
+    run_length length = {default_views, 1};
+    if (count > 3 || (count > 1 && !read_number(arguments[1], &length.views)) ||
+        (count > 2 && !read_number(arguments[2], &length.first_seed))) {
+        fprintf(stderr, "usage: %s [VIEWS [FIRST_SEED]]\n", arguments[0]);
+        exit(2);
+    }
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    return length;
+}
+
+void host_refine_meshes(world *place, uint64_t *luck, bool with_clusters) {
+    for (uint32_t i = 0; i < place->scene.mesh_count; i++) {
+        model_mesh *mesh = &place->scene.meshes[i];
+        if (with_clusters && chance(luck, 0.9))
+            sketch_clusters(mesh, (uint32_t)magnitude(luck, 1, 40));
+        for (uint32_t lod = 1; lod < mesh->lod_count; lod++)
+            mesh->lods[lod].error = mesh->lods[lod - 1].error + (float)magnitude(luck, 1e-4, 0.03);
+    }
+}
+
 /* A one-sided part may be given turned over and declared clockwise, and indices may be narrow. */
 static void add_mesh(host *engine, const model_mesh *mesh, uint32_t index) {
     viscull_mesh_desc desc = stage_describe(mesh);

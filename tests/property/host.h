@@ -22,6 +22,17 @@ typedef struct host {
 void require(viscull_status status, const char *call);
 #define REQUIRE(call) require(call, #call)
 
+/* A program's arguments: [VIEWS [FIRST_SEED]]. Any others end it. */
+typedef struct run_length {
+    uint64_t views, first_seed;
+} run_length;
+
+run_length read_run_length(int count, char **arguments, uint64_t default_views);
+
+/* Gives LODs errors, and most meshes clusters if they are wanted. Errors need not be true ones: the
+ * culler takes them on trust, and so does the judge. */
+void host_refine_meshes(world *place, uint64_t *luck, bool with_clusters);
+
 host host_create(const world *place, uint64_t seed);
 void host_destroy(host *engine, const world *place);
 

@@ -7,7 +7,6 @@
 #include "chance.h"
 #include "host.h"
 #include "render/judge.h"
-#include "sketch.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -114,17 +113,10 @@ static void choose_settings(trial *run) {
         choose_msaa(run);
 }
 
-/* Errors need not be true ones: the culler takes them on trust, and so does the judge. */
 static void choose_details(trial *run) {
     uint64_t *luck = &run->luck;
     run->settings.clusters = chance(luck, 0.4) ? VISCULL_CLUSTERS_RANGES : VISCULL_CLUSTERS_OFF;
-    for (uint32_t i = 0; i < run->place.scene.mesh_count; i++) {
-        model_mesh *mesh = &run->place.scene.meshes[i];
-        if (run->settings.clusters && chance(luck, 0.9))
-            sketch_clusters(mesh, (uint32_t)magnitude(luck, 1, 40));
-        for (uint32_t lod = 1; lod < mesh->lod_count; lod++)
-            mesh->lods[lod].error = mesh->lods[lod - 1].error + (float)magnitude(luck, 1e-4, 0.03);
-    }
+    host_refine_meshes(&run->place, luck, run->settings.clusters);
     if (chance(luck, 0.25)) {
         run->settings.lod = VISCULL_LOD_ERROR;
         run->settings.lod_hysteresis = chance(luck, 0.7) ? (float)random_unit(luck) : 0;
@@ -397,21 +389,9 @@ static void check_shares(totals *sum, method way, viscull_simd simd) {
     }
 }
 
-static bool read_number(const char *text, uint64_t *number) {
-    char *end;
-    *number = strtoull(text, &end, 10);
-    return *text >= '0' && *text <= '9' && *end == '\0';
-}
-
 int main(int count, char **arguments) {
-    uint64_t views = DEFAULT_VIEWS, first_seed = 1;
-    if (count > 3 || (count > 1 && !read_number(arguments[1], &views)) ||
-        (count > 2 && !read_number(arguments[2], &first_seed))) {
-        fputs("usage: test_property [VIEWS [FIRST_SEED]]\n", stderr);
-        return 2;
-    }
-    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-
+    run_length length = read_run_length(count, arguments, DEFAULT_VIEWS);
+    uint64_t views = length.views, first_seed = length.first_seed;
     totals sum = {0};
     uint64_t seed = first_seed;
     while (sum.views < views)
