@@ -14,7 +14,8 @@ function(viscull_test_on driver program)
     if(driver MATCHES "lavapipe|swiftshader")
         string(TOUPPER VISCULL_${driver} manifest)
         set(api vulkan)
-        set(environment VK_ICD_FILENAMES=${${manifest}})
+        # These drivers leak, and are unloaded before a suppression could name them.
+        set(environment VK_ICD_FILENAMES=${${manifest}} ASAN_OPTIONS=detect_leaks=0)
     endif()
     add_test(NAME ${program}_${driver} COMMAND ${program} ${api})
     set_tests_properties(${program}_${driver} PROPERTIES LABELS "gpu;${driver}"

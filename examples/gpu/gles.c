@@ -41,18 +41,16 @@ static const float projection[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0,
 /* ---- What any program has ------------------------------------------------------------------- */
 
 typedef struct host {
-    EGLDisplay display;
     GLuint program, objects;
 } host;
 
-static EGLDisplay open_context(void) {
+static void open_context(void) {
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     require(eglInitialize(display, NULL, NULL), "EGL starts");
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     require(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context),
             "there is an OpenGL ES 3.1 context");
-    return display;
 }
 
 static void attach_image(GLenum attachment, GLenum format) {
@@ -79,7 +77,7 @@ static GLuint upload(const void *bytes, GLsizeiptr size) {
 }
 
 static host start(const yard_data *data) {
-    host app = {.display = open_context()};
+    open_context();
     GLuint framebuffer, vertex_array;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -90,11 +88,10 @@ static host start(const yard_data *data) {
     glEnable(GL_CULL_FACE);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 
-    app.program = glCreateProgram();
+    host app = {glCreateProgram(), upload(data->objects, sizeof data->objects)};
     attach_shader(app.program, GL_VERTEX_SHADER, vertex_source);
     attach_shader(app.program, GL_FRAGMENT_SHADER, fragment_source);
     glLinkProgram(app.program);
-    app.objects = upload(data->objects, sizeof data->objects);
 
     glGenVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
@@ -173,7 +170,5 @@ int main(void) {
     viscull_gpu_destroy(gpu);
     viscull_scene_destroy(scene);
     require(glGetError() == GL_NO_ERROR, "OpenGL has no error");
-    eglMakeCurrent(app.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(app.display);
     return 0;
 }

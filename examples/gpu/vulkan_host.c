@@ -158,7 +158,8 @@ static void create_descriptors(host *app) {
     VkDescriptorSetLayoutBinding binding = {0, type, 1, VK_SHADER_STAGE_VERTEX_BIT, NULL};
     VkPushConstantRange constants = {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(float[16 + 4])};
     VkDescriptorPoolSize size = {type, 1};
-    VkDescriptorBufferInfo objects = {app->buffer, offsetof(yard_data, objects), sizeof(yard_data) - offsetof(yard_data, objects)};
+    VkDescriptorBufferInfo objects = {app->buffer, offsetof(yard_data, objects),
+                                      sizeof(yard_data) - offsetof(yard_data, objects)};
     VK(vkCreateDescriptorSetLayout(app->device,
                                    INFO(DescriptorSetLayoutCreateInfo,
                                         DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,

@@ -1,7 +1,7 @@
 find_package(PNG REQUIRED)
-include_directories(../cli)
+include_directories(../cli ../core)
 viscull_add_test(backends_missing SOURCES test_missing.c
     LIBRARIES cli_harness viscull_gl viscull_vulkan)
-viscull_add_gpu_test(backends_frames SOURCES test_frames.c LIBRARIES tool_gpu tool_scenes)
+viscull_add_gpu_test(backends_frames SOURCES test_frames.c LIBRARIES core_fixture tool_gpu)
 viscull_add_gpu_test(backends_commands SOURCES test_commands.c LIBRARIES cli_harness PNG::PNG)
 viscull_add_gpu_test(backends_scenes SOURCES test_scenes.c LIBRARIES cli_harness)

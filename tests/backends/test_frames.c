@@ -7,6 +7,7 @@
 
 #include "gpu/compare.h"
 #include "gpu/painter.h"
+#include "ledger.h"
 #include "render/measure.h"
 #include "scenes/scenes.h"
 
@@ -220,6 +221,50 @@ static void a_lost_device_is_rebuilt_from_the_scene(void **state) {
     assert_int_equal(assert_frames_are_whole(&optics), occluded);
 }
 
+static viscull_status cull_frame(viscull_gpu *gpu, viscull_gpu_view *view) {
+    lens optics = turned_lens(0);
+    viscull_camera camera = stage_camera(&optics);
+    viscull_status status = viscull_gpu_update(gpu, gfx_commands(rig.device));
+    if (status == VISCULL_OK)
+        status = viscull_gpu_cull(view, gfx_commands(rig.device), &camera, NULL,
+                                  &(viscull_gpu_draws){0});
+    assert_works(gfx_finish(rig.device, &why));
+    return status;
+}
+
+static void a_frame_recovers_from_want_of_memory(void **state) {
+    (void)state;
+    ledger books = {0};
+    viscull_scene *scene = NULL;
+    viscull_gpu *gpu = NULL;
+    viscull_gpu_view *view = NULL;
+    viscull_gpu_view_desc desc = describe_view(VISCULL_GPU_NO_OCCLUSION);
+    viscull_object_desc ball = {.sphere = &(viscull_sphere){{0, 0, -5}, 1}};
+    assert_int_equal(viscull_scene_create(&(viscull_scene_desc){ledger_allocator(&books)}, &scene),
+                     0);
+    assert_int_equal(viscull_object_add(scene, &ball, &(viscull_object){0}), 0);
+    assert_works(gfx_create_culler(rig.device, scene, &(viscull_gpu_desc){.frames_in_flight = 1},
+                                   &gpu, &why));
+    assert_int_equal(viscull_gpu_view_create(gpu, &desc, &view), 0);
+
+    viscull_status status = VISCULL_ERROR_MEMORY;
+    size_t granted = 0;
+    for (; status == VISCULL_ERROR_MEMORY; granted++) {
+        books.refuse = books.requests + 1 + granted / 2;
+        status = cull_frame(gpu, view);
+    }
+    viscull_gpu_result result;
+    assert_true(granted > 2);
+    assert_int_equal(status, VISCULL_OK);
+    assert_int_equal(viscull_gpu_read(view, &result), VISCULL_OK);
+    assert_int_equal(result.count, 1);
+
+    viscull_gpu_view_destroy(view);
+    viscull_gpu_destroy(gpu);
+    viscull_scene_destroy(scene);
+    assert_settled(&books);
+}
+
 static void a_complaint_of_the_driver_is_a_failure(void **state) {
     (void)state;
     gfx *device = gfx_open(&api, &why);
@@ -239,6 +284,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(turned_projections_cull_as_upright_ones),
         cmocka_unit_test(the_cpus_buffer_serves_transient_msaa),
         cmocka_unit_test(the_comparison_names_what_is_lost),
+        cmocka_unit_test(a_frame_recovers_from_want_of_memory),
         cmocka_unit_test(a_lost_device_is_rebuilt_from_the_scene),
     };
     if (argc > 1 && strcmp(argv[1], "vulkan") != 0)

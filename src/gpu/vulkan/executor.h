@@ -101,7 +101,9 @@ void vc_vulkan_destroy_frame(vc_vulkan *vk, vc_vulkan_frame *frame);
 /* Copies a plan's data into the frame's buffer for it, and says where. */
 VkResult vc_vulkan_stage(vc_vulkan *vk, const vc_plan *plan, VkDeviceSize *offset);
 
-/* The set lasts for the frame. */
+/* Sets are reserved first, so that want of memory leaves no plan half recorded. They last for the
+ * frame. */
+VkResult vc_vulkan_reserve_sets(vc_vulkan *vk, uint32_t count);
 VkResult vc_vulkan_take_set(vc_vulkan *vk, VkDescriptorSetLayout layout, VkDescriptorSet *set);
 
 /* record.c */

@@ -169,6 +169,8 @@ viscull_status vc_vulkan_run(void *context, void *commands, const vc_plan *plan)
         return VISCULL_ERROR_NULL;
     recording into = {context, commands, 0};
     VkResult result = vc_vulkan_stage(into.vk, plan, &into.data_offset);
+    if (!result)
+        result = vc_vulkan_reserve_sets(into.vk, plan->step_count);
     lay_out_new_sheets(into.vk, into.commands);
     for (uint32_t i = 0; !result && i < plan->step_count; i++) {
         vc_enter_step(&into.vk->profiler, commands, &plan->steps[i]);

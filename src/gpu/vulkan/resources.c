@@ -243,13 +243,16 @@ static VkResult add_pool(vc_vulkan *vk) {
     return result;
 }
 
+VkResult vc_vulkan_reserve_sets(vc_vulkan *vk, uint32_t count) {
+    VkResult result = VK_SUCCESS;
+    while (!result && vk->frame->sets_used + count > vk->frame->pools.count * SETS_PER_POOL)
+        result = add_pool(vk);
+    return result;
+}
+
 VkResult vc_vulkan_take_set(vc_vulkan *vk, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
     vc_vulkan_frame *frame = vk->frame;
-    uint32_t pool = frame->sets_used / SETS_PER_POOL;
-    VkResult result = pool < frame->pools.count ? VK_SUCCESS : add_pool(vk);
-    if (result)
-        return result;
-    frame->sets_used++;
+    uint32_t pool = frame->sets_used++ / SETS_PER_POOL;
     VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = frame->pools.items[pool],
                                         .descriptorSetCount = 1,
