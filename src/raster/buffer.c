@@ -1,15 +1,20 @@
 /* Setting the buffer up for a frame. */
 #include "raster/buffer.h"
 
+#include "raster/joints.h"
+
 /* Patches under this part of the scene's size on the screen hide too little for what they cost.
  * Covering whole pixels costs two to three times as much, so it takes that much more area. */
 #define LEAST_SIZE (1.0 / 135)
 #define LEAST_SIZE_FOR_WHOLE_PIXELS (1.65 * LEAST_SIZE)
 #define LEAST_PIXELS 1
 
-/* With whole pixels any resolution is right, so the grid has about this many across the scene. More
- * cost much and cull little. A scene that is far away may get a grid finer than the viewport. */
-#define WHOLE_PIXELS_ACROSS 1500
+/* With whole pixels any resolution is right. A finer grid costs little beside many patches, so it
+ * gets about this many pixels for each, within these limits on the pixels across the scene. A scene
+ * that is far away may get a grid finer than the viewport. */
+#define WHOLE_PIXELS_A_PATCH 1600
+#define FEWEST_PIXELS_ACROSS 1100
+#define MOST_PIXELS_ACROSS 2100
 #define GREATEST_ENLARGEMENT 2
 #define WIDEST_ENLARGED_GRID 4096.0
 
@@ -58,6 +63,7 @@ void vc_buffer_release(viscull_buffer *buffer) {
     vc_release(allocator, buffer->seams.traced.items);
     vc_release(allocator, buffer->seams.reopened.items);
     vc_release(allocator, buffer->seams.buckets.items);
+    vc_release(allocator, buffer->seams.sides.items);
     vc_release(allocator, buffer->idlers.table.items);
     vc_release(allocator, buffer->instances.items);
     vc_release(allocator, buffer->grid.memory);
@@ -84,8 +90,13 @@ static double part_of_screen(const vc_camera *camera, vc_bounds bounds) {
 }
 
 /* In steps, so that the size does not change with every move of the camera. */
-static double whole_pixel_scale(const vc_camera *camera, double filled, double coarseness) {
-    double across = WHOLE_PIXELS_ACROSS / fmin(fmax(coarseness, 1), 2.5);
+static double whole_pixel_scale(const viscull_buffer *buffer, double filled, double coarseness) {
+    const vc_camera *camera = &buffer->camera;
+    double across = buffer->usual_patches
+                        ? sqrt(WHOLE_PIXELS_A_PATCH * (double)buffer->usual_patches)
+                        : MOST_PIXELS_ACROSS;
+    across = fmin(fmax(across, FEWEST_PIXELS_ACROSS), MOST_PIXELS_ACROSS) /
+             fmin(fmax(coarseness, 1), 2.5);
     double scale = ceil(16 * across / (filled * hypot(camera->width, camera->height))) / 16;
     double room = WIDEST_ENLARGED_GRID / fmax(camera->width, camera->height);
     return fmin(scale, fmax(fmin(room, GREATEST_ENLARGEMENT), 1));
@@ -101,7 +112,7 @@ static bool size_grid(viscull_buffer *buffer, double filled, double coarseness) 
         width = buffer->desc.buffer_width;
         height = buffer->desc.buffer_height;
     } else if (whole_pixels) {
-        double scale = whole_pixel_scale(camera, filled, coarseness);
+        double scale = whole_pixel_scale(buffer, filled, coarseness);
         width = (uint32_t)ceil(buffer->viewport[0] * scale);
         height = (uint32_t)ceil(buffer->viewport[1] * scale);
     }
@@ -110,11 +121,11 @@ static bool size_grid(viscull_buffer *buffer, double filled, double coarseness) 
 
 /* Where the rays through the screen's corners meet the near plane. */
 static vc_bounds find_near_window(const viscull_buffer *buffer) {
-    const viscull_plane *near = &buffer->camera.frustum.planes[VC_NEAR_PLANE];
+    const viscull_plane *plane = &buffer->camera.frustum.planes[VC_NEAR_PLANE];
     vc_affine from_ray;
     vc_invert(&buffer->to_ray, &from_ray);
-    vc_vec normal = vc_pull_normal(&from_ray, vc_plane_normal(near));
-    double offset = vc_plane_distance(near, vc_add(buffer->camera.eye, from_ray.origin));
+    vc_vec normal = vc_pull_normal(&from_ray, vc_plane_normal(plane));
+    double offset = vc_plane_distance(plane, vc_add(buffer->camera.eye, from_ray.origin));
 
     vc_vec min = {VC_HUGE, VC_HUGE, VC_HUGE}, max = vc_scale(min, -1);
     for (uint32_t corner = 0; corner < 4; corner++) {
@@ -152,8 +163,8 @@ static void set_ray_space(viscull_buffer *buffer) {
 static double spread_keys(viscull_buffer *buffer, vc_bounds from_eye) {
     const vc_camera *camera = &buffer->camera;
     vc_bounds ray = vc_map_bounds(&buffer->to_ray, from_eye);
-    double near = buffer->near_window.center.z - buffer->near_window.extent.z;
-    double start = fmax(ray.center.z - ray.extent.z, camera->perspective ? fmax(near, 0) : near);
+    double first = buffer->near_window.center.z - buffer->near_window.extent.z;
+    double start = fmax(ray.center.z - ray.extent.z, camera->perspective ? fmax(first, 0) : first);
     double length = fmax(ray.center.z + ray.extent.z - start, 1e-18);
     length = fmax(fmin(length, vc_camera_range(camera) - start), length / 4096);
 
@@ -202,10 +213,14 @@ static void empty(viscull_buffer *buffer) {
 bool vc_buffer_start(viscull_buffer *buffer, vc_bounds world, float coarseness) {
     vc_bounds from_eye = {vc_sub(world.center, buffer->camera.eye), world.extent};
     double filled = part_of_screen(&buffer->camera, from_eye);
+    uint32_t usual = buffer->usual_patches ? buffer->usual_patches : buffer->patches_drawn;
+    buffer->usual_patches = usual - usual / 4 + buffer->patches_drawn / 4;
     if (!size_grid(buffer, filled, coarseness))
         return false;
     set_ray_space(buffer);
     start_seams(buffer, spread_keys(buffer, from_eye));
+    if (!vc_start_joints(buffer))
+        return false;
     double across = filled * hypot(buffer->grid.width, buffer->grid.height);
     double least = buffer->grid.whole_pixels ? LEAST_SIZE_FOR_WHOLE_PIXELS : LEAST_SIZE;
     buffer->least_size = (float)fmax(coarseness * least * across, LEAST_PIXELS);

@@ -137,6 +137,7 @@ struct viscull_buffer {
     vc_batch batch;
     vc_bin bins[VC_MAX_TASKS];
     uint32_t budget, patches_drawn;
+    uint32_t usual_patches; /* an average over recent frames */
 };
 
 /* The slice that something waits for, when those before `first` have been drawn. */

@@ -12,11 +12,12 @@ typedef struct vc_slope {
     f8 farthest;
 } vc_slope;
 
-VC_INLINE vc_slope vc_slope_of(const vc_polygon *polygon) {
+VC_INLINE vc_slope vc_slope_of(const vc_polygon *polygon, float give) {
     f8 across = f8_all(polygon->plane[0]), down = f8_all(polygon->plane[1]);
-    f8 corner =
-        f8_mad(f8_min(across, f8_zero()), f8_all(VC_CELL_WIDTH),
-               f8_mad(f8_min(down, f8_zero()), f8_all(VC_CELL_HEIGHT), f8_all(polygon->plane[2])));
+    f8 lowered =
+        f8_mad(f8_add(f8_abs(across), f8_abs(down)), f8_all(-give), f8_all(polygon->plane[2]));
+    f8 corner = f8_mad(f8_min(across, f8_zero()), f8_all(VC_CELL_WIDTH),
+                       f8_mad(f8_min(down, f8_zero()), f8_all(VC_CELL_HEIGHT), lowered));
     return (vc_slope){f8_mad(vc_cell_x(), across, f8_mad(vc_cell_y(), down, corner)), across, down,
                       f8_all(polygon->farthest)};
 }
@@ -84,13 +85,14 @@ VC_INLINE void vc_merge_partial(const vc_grid *grid, size_t tile, i8 covered, f8
     f8 settled = f8_load(grid->tiles[tile].nearness);
     nearness = f8_select(i8_is_zero(covered), settled, nearness);
     i8 near_pixels = i8_load(held->covered[0]), far_pixels = i8_load(held->covered[1]);
-    f8 near = f8_select(i8_is_zero(near_pixels), settled, f8_load(held->nearness[0]));
-    f8 far = f8_select(i8_is_zero(far_pixels), settled, f8_load(held->nearness[1]));
+    f8 nearer = f8_select(i8_is_zero(near_pixels), settled, f8_load(held->nearness[0]));
+    f8 farther = f8_select(i8_is_zero(far_pixels), settled, f8_load(held->nearness[1]));
 
-    f8 first = f8_max(near, nearness), rest = f8_min(near, nearness);
-    f8 second = f8_max(rest, far), third = f8_min(rest, far);
-    i8 first_pixels = i8_select(f8_less(near, nearness), covered, near_pixels);
-    i8 second_pixels = i8_select(f8_less(far, nearness), i8_or(near_pixels, covered), far_pixels);
+    f8 first = f8_max(nearer, nearness), rest = f8_min(nearer, nearness);
+    f8 second = f8_max(rest, farther), third = f8_min(rest, farther);
+    i8 first_pixels = i8_select(f8_less(nearer, nearness), covered, near_pixels);
+    i8 second_pixels =
+        i8_select(f8_less(farther, nearness), i8_or(near_pixels, covered), far_pixels);
     i8 third_pixels = i8_or(far_pixels, covered);
 
     i8 full = i8_all(-1);

@@ -76,7 +76,7 @@ static bool draw_polygon(const viscull_buffer *buffer, const vc_desk *desk,
         return false;
     vc_bin within = vc_zones_of_rect(bin, rect);
     bool wide = rect.right / VC_ZONE - rect.left / VC_ZONE > 1, has_edges = false, useful = false;
-    vc_slope slope = vc_slope_of(polygon);
+    vc_slope slope = vc_slope_of(polygon, grid.give);
     vc_edges edges;
     for (uint32_t row = within.rows.begin; row < within.rows.end; row++) {
         uint64_t zones = vc_open_in_row(&grid, bin, row, within.columns, vc_polygon_shape, polygon);

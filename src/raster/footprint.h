@@ -5,9 +5,6 @@
 #include "raster/buffer.h"
 #include "simd/boxes.h"
 
-/* The host snaps vertices to a grid, which can move an edge by a part of a pixel. */
-#define VC_SNAP 0.125f
-
 /* Rectangles in pixels, clamped to the grid, and the depths that go with them. */
 typedef struct footprint8 {
     f8 left, right, top, bottom;
@@ -36,10 +33,10 @@ VC_INLINE i8 vc_depth_keys(const viscull_buffer *buffer, f8 depth) {
  * and Z is at least `front`. A box that reaches the eye has an infinite radius, or one that is NaN;
  * either way it fills the screen. */
 VC_INLINE void vc_project_axis(const float row[4], vec8 slant, box8 boxes, f8 over_center,
-                               f8 over_front, uint32_t size, f8 *low, f8 *high) {
+                               f8 over_front, float reach, uint32_t size, f8 *low, f8 *high) {
     f8 center = f8_mul(vec8_affine(row, boxes.center), over_center);
     vec8 spread = vec8_abs(vec8_mad(slant, f8_negate(center), vec8_all(row)));
-    f8 radius = f8_mad(vec8_dot(spread, boxes.extent), over_front, f8_all(VC_SNAP));
+    f8 radius = f8_mad(vec8_dot(spread, boxes.extent), over_front, f8_all(reach));
     f8 last = f8_all((float)size - 0.5f);
     *low = f8_min(f8_max(f8_sub(center, radius), f8_zero()), last);
     *high = f8_max(f8_min(f8_add(center, radius), last), f8_zero());
@@ -56,10 +53,10 @@ VC_INLINE footprint8 vc_project_boxes(const viscull_buffer *buffer, const vc_row
     f8 over_front = f8_div(f8_all(1), f8_max(vc_divisor(buffer, print.front), f8_zero()));
     vec8 slant =
         vec8_scale(vec8_all(rows->row[2]), f8_all(buffer->camera.perspective ? 1.0f : 0.0f));
-    vc_project_axis(rows->row[0], slant, boxes, over_center, over_front, buffer->grid.width,
-                    &print.left, &print.right);
-    vc_project_axis(rows->row[1], slant, boxes, over_center, over_front, buffer->grid.height,
-                    &print.top, &print.bottom);
+    vc_project_axis(rows->row[0], slant, boxes, over_center, over_front, vc_reach(&buffer->grid),
+                    buffer->grid.width, &print.left, &print.right);
+    vc_project_axis(rows->row[1], slant, boxes, over_center, over_front, vc_reach(&buffer->grid),
+                    buffer->grid.height, &print.top, &print.bottom);
     return print;
 }
 

@@ -53,6 +53,7 @@ typedef struct vc_seam_layer {
 typedef struct vc_grid {
     uint32_t width, height; /* in its own pixels, which need not be the viewport's */
     bool whole_pixels;      /* coverage holds throughout a pixel, not just at its centre */
+    float give;             /* how far the sides of a pixel may have been moved; see joints.h */
     uint32_t columns, zone_rows;
     uint32_t stride, level_size; /* of the pyramid, in floats; every level has the same */
     uint32_t levels;
@@ -72,6 +73,12 @@ bool vc_grid_resize(const viscull_allocator *allocator, vc_grid *grid, uint32_t 
 
 /* Builds the pyramid's upper levels from its zones. */
 void vc_grid_reduce(vc_grid *grid);
+
+/* How far outside a pixel something may be, and still count in it. The host snaps vertices to a
+ * grid, which can move an edge by a part of a pixel. */
+static inline float vc_reach(const vc_grid *grid) {
+    return 0.125f + grid->give;
+}
 
 /* The index of the first of a zone's tiles. */
 static inline size_t vc_zone_at(const vc_grid *grid, uint32_t row, uint32_t column) {

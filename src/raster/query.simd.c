@@ -4,9 +4,6 @@
  * are turned to the eye. All of these are affine functions, held as vec8 (x, y, 1) coefficients. */
 #include "raster/triage.h"
 
-/* A box counts in every pixel that it touches. */
-#define PIXEL_REACH (0.5f + VC_SNAP)
-
 /* Boxes in ray space, with bounds on what rounding can have done to them. */
 typedef struct ray_boxes {
     vec8 center, axis[3];
@@ -19,6 +16,7 @@ typedef struct silhouettes {
     float start[6][8], slope[6][8], side[6][8];
     float face[3][3][8];
     vc_rects rects;
+    float reach; /* a box counts in every pixel that it comes this near */
 } silhouettes;
 
 VC_INLINE vec8 map_vector(const vc_rows *rows, vec8 v) {
@@ -59,8 +57,8 @@ VC_INLINE uint32_t find_rects(const viscull_buffer *buffer, const ray_boxes *b, 
         print.bottom = f8_max(y, print.bottom);
     }
     /* For a box that reaches the eye this is infinite, and the rectangle is the whole screen. */
-    f8 pad =
-        f8_add(f8_div(error, f8_max(vc_divisor(buffer, print.front), f8_zero())), f8_all(VC_SNAP));
+    f8 pad = f8_add(f8_div(error, f8_max(vc_divisor(buffer, print.front), f8_zero())),
+                    f8_all(vc_reach(&buffer->grid)));
     f8 width = f8_all((float)buffer->grid.width - 0.5f),
        height = f8_all((float)buffer->grid.height - 0.5f);
     print.left = f8_max(f8_sub(print.left, pad), f8_zero());
@@ -115,7 +113,7 @@ VC_INLINE void find_line(vec8 center, const vec8 out[2], vec8 along, f8 error, i
     f8 across =
         f8_with_sign_of(f8_max(f8_abs(line.x), f8_mul(steepness, f8_all(VC_EPSILON))), line.x);
     f8 scale = f8_div(f8_all(-1), across), side = f8_with_sign_of(f8_all(INFINITY), line.x);
-    f8 start = f8_mul(f8_add(f8_mad(steepness, f8_all(PIXEL_REACH), line.z), error), scale);
+    f8 start = f8_mul(f8_add(f8_mad(steepness, f8_all(0.5f + s->reach), line.z), error), scale);
     i8 usable = i8_and(supports, f8_less(f8_add(f8_abs(start), steepness), f8_all(FLT_MAX)));
     f8_store(s->start[index], f8_select(usable, start, f8_negate(side)));
     f8_store(s->slope[index], f8_select(usable, f8_mul(line.y, scale), f8_zero()));
@@ -147,6 +145,7 @@ VC_INLINE void find_lines(bool perspective, const ray_boxes *b, const f8 ends[3]
 static uint32_t find_silhouettes(const viscull_buffer *buffer, const vc_turned_boxes *boxes,
                                  silhouettes *s) {
     ray_boxes b = to_ray_space(&buffer->from_eye, boxes);
+    s->reach = vc_reach(&buffer->grid);
 
     /* What rounding does to X and Y, and so to products of two and three such vectors. */
     f8 gain = f8_all(buffer->gain);
@@ -189,10 +188,10 @@ VC_INLINE f8 entry_nearness(silhouette box, f8 x, f8 y, float width, float heigh
     for (int i = 0; i < 3; i++) {
         const float(*face)[8] = box.all->face[i];
         f8 across = f8_all(face[0][box.lane]), down = f8_all(face[1][box.lane]);
-        f8 best_x = f8_select(f8_less(across, f8_zero()), f8_sub(x, f8_all(VC_SNAP)),
-                              f8_add(x, f8_all(width + VC_SNAP)));
-        f8 best_y = f8_select(f8_less(down, f8_zero()), f8_sub(y, f8_all(VC_SNAP)),
-                              f8_add(y, f8_all(height + VC_SNAP)));
+        f8 best_x = f8_select(f8_less(across, f8_zero()), f8_sub(x, f8_all(box.all->reach)),
+                              f8_add(x, f8_all(width + box.all->reach)));
+        f8 best_y = f8_select(f8_less(down, f8_zero()), f8_sub(y, f8_all(box.all->reach)),
+                              f8_add(y, f8_all(height + box.all->reach)));
         entry =
             f8_min(f8_mad(best_x, across, f8_mad(best_y, down, f8_all(face[2][box.lane]))), entry);
     }

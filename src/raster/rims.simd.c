@@ -7,7 +7,7 @@
 #define RIMS_A_RUN 128
 
 VC_INLINE uint32_t bucket_of(vc_rim rim) {
-    return vc_hash(0, rim.middle) % VC_RIM_BUCKETS;
+    return rim.middle % VC_RIM_BUCKETS;
 }
 
 /* Takes the rim's partner from its bucket, or leaves the rim there and returns VC_NONE. */

@@ -1,5 +1,6 @@
 /* The steps that find a batch's seams; see seams.h. */
 #include "raster/buffer.h"
+#include "raster/joints.h"
 #include "raster/partners.h"
 
 /* Each task that matches rims looks through them all for those of its own buckets. */
@@ -83,6 +84,8 @@ bool vc_find_seams(viscull_buffer *buffer) {
     step s = {buffer, vc_task_count(tasks, handfuls_in(buffer->batch), 1),
               vc_large_task_count(tasks, buffer->batch.count, PATCHES_A_MATCHER, 1)};
     vc_run(tasks, trace_patches, &s, s.tracers);
+    for (uint32_t task = 0; buffer->grid.give > 0 && task < s.tracers; task++)
+        vc_take_joints(buffer, &buffer->desks[task]);
     vc_run(tasks, match_rims, &s, s.matchers);
     for (uint32_t task = 0; task < VC_MAX(s.tracers, s.matchers); task++)
         if (buffer->desks[task].out_of_memory)

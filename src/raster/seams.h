@@ -29,6 +29,7 @@ typedef struct vc_traced {
     const struct vc_polygon *polygon;
     uint64_t old_seams, new_seams; /* edges matched before the slice that draws it, and in that */
     uint64_t bridges;              /* edges matched within the patch */
+    uint64_t joints;               /* edges that run between pixels; see joints.h */
     vc_rect rect;                  /* what to draw in this slice */
     float plane[3], nearest;       /* no edge is nearer than either */
     uint32_t reopened_in;          /* the `first` of the last slice to draw it again, or 0 */
@@ -43,7 +44,7 @@ static inline const float *vc_traced_axis(const vc_traced *traced, size_t axis) 
 
 /* An edge that has no partner yet. */
 typedef struct vc_rim {
-    uint32_t middle; /* on the screen, packed */
+    uint32_t middle; /* a hash of where it is on the screen */
     uint32_t edge;   /* VC_MAX_CORNERS times the patch's index, plus the edge's */
 } vc_rim;
 
@@ -66,14 +67,15 @@ typedef struct vc_seams {
     VC_ARRAY(vc_rim_bucket) buckets;
     uint8_t waiting[VC_RIM_BUCKETS]; /* a bit for each rim in a bucket */
     uint8_t oldest[VC_RIM_BUCKETS];
-    float tolerance;  /* how far apart matching corners may be on the screen */
+    VC_ARRAY(float) sides; /* of the columns of pixels, then of the rows; 0 if not yet moved */
+    float tolerance;       /* how far apart matching corners may be on the screen */
     float depth_size; /* what an orthographic depth is rounded in proportion to, besides itself */
 } vc_seams;
 
 /* The pixels that an edge within these bounds may pass through. False if there are none. */
 static inline bool vc_touched_rect(const vc_grid *grid, float left, float right, float top,
                                    float bottom, vc_rect *rect) {
-    float margin = 2 * VC_EDGE_MARGIN;
+    float margin = 2 * VC_EDGE_MARGIN + grid->give;
     float last_x = (float)grid->width - 0.5f, last_y = (float)grid->height - 0.5f;
     left = VC_MAX(left - margin, 0);
     right = VC_MIN(right + margin, last_x);

@@ -23,16 +23,16 @@ typedef struct strokes {
     vc_edge_rows rows;
 } strokes;
 
-VC_INLINE void find_strokes(const vc_traced *traced, strokes *s) {
+VC_INLINE void find_strokes(const vc_traced *traced, float give, strokes *s) {
     const float *x = vc_traced_axis(traced, 0), *y = vc_traced_axis(traced, 1);
-    f8 margin = f8_all(VC_EDGE_MARGIN), one = f8_all(1);
+    f8 margin = f8_all(VC_EDGE_MARGIN + give), one = f8_all(1);
     for (uint32_t i = 0; i < traced->count; i += 8) {
         f8 ax = f8_load(x + i), bx = f8_load(x + i + 1), ay = f8_load(y + i),
            by = f8_load(y + i + 1);
         f8 slope =
             f8_clamp(f8_div(f8_sub(bx, ax), f8_sub(by, ay)), f8_all(-MAX_SLOPE), f8_all(MAX_SLOPE));
         f8 middle = f8_mad(f8_sub(f8_all(0.5f), ay), slope, ax);
-        f8 half_width = f8_mad(f8_abs(slope), f8_all(0.5f + 2 * VC_EDGE_MARGIN), margin);
+        f8 half_width = f8_mad(f8_abs(slope), f8_all(0.5f + 2 * VC_EDGE_MARGIN + give), margin);
         f8_store(s->from + i, f8_sub(middle, half_width));
         f8_store(s->to + i, f8_add(f8_add(middle, half_width), one));
         f8_store(s->slope + i, slope);
@@ -72,19 +72,19 @@ VC_INLINE uint64_t find_reaches(const strokes *s, uint32_t count, int32_t top, v
     f8 first = f8_all((float)top), last = f8_all((float)(top + VC_ZONE - 1));
     f8 begin = f8_all(VC_NO_CROSSING), end = f8_zero();
     for (uint32_t i = 0; i < count; i += 8) {
-        i8 near = i8_and(i8_less(i8_load(s->rows.first + i), i8_all(top + VC_ZONE)),
-                         i8_less(i8_all(top), i8_load(s->rows.end + i)));
-        near = i8_and(near, f8_less(f8_lane_index(), f8_all((float)(count - i))));
+        i8 in_rows = i8_and(i8_less(i8_load(s->rows.first + i), i8_all(top + VC_ZONE)),
+                            i8_less(i8_all(top), i8_load(s->rows.end + i)));
+        in_rows = i8_and(in_rows, f8_less(f8_lane_index(), f8_all((float)(count - i))));
         f8 slope = f8_load(s->slope + i), from = f8_load(s->from + i), to = f8_load(s->to + i);
         f8 left = f8_max(f8_min(f8_mad(first, slope, from), f8_mad(last, slope, from)),
                          f8_load(s->left + i));
         f8 right = f8_min(f8_max(f8_mad(first, slope, to), f8_mad(last, slope, to)),
                           f8_load(s->right + i));
-        left = f8_select(near, f8_max(left, f8_zero()), f8_all(VC_NO_CROSSING));
+        left = f8_select(in_rows, f8_max(left, f8_zero()), f8_all(VC_NO_CROSSING));
         f8_store(r->left + i, left);
         f8_store(r->right + i, right);
         begin = f8_min(begin, left);
-        end = f8_max(end, f8_select(near, right, end));
+        end = f8_max(end, f8_select(in_rows, right, end));
     }
     return vc_zones_between(bin, vc_zone_of(f8_least(begin)), vc_zone_of(f8_greatest(end)));
 }
@@ -200,7 +200,8 @@ VC_INLINE void draw_zone(const vc_grid *grid, brush *b, uint64_t edges, uint32_t
     f8 nearness[VC_ZONE_BANDS];
     vc_slope_in_zone(&b->slope, row, column, nearness);
     vc_zone_pixels(b->spans.enter, b->spans.leave, b->spans.count, column, inside);
-    marked_pixels(&b->marks, edges & ~(traced->old_seams | traced->new_seams), column, rims);
+    marked_pixels(&b->marks, edges & ~(traced->old_seams | traced->new_seams | traced->joints),
+                  column, rims);
     if (edges & traced->new_seams)
         draw_seams(grid, b, edges, row, column, inside, nearness, rims);
     if (traced->reopened_in)
@@ -231,21 +232,22 @@ VC_INLINE bool winds_backwards(const vc_spans *spans) {
 VC_INLINE void draw_row(const vc_grid *grid, brush *b, vc_bin bin, uint32_t row, uint64_t zones) {
     const vc_traced *traced = b->traced;
     int32_t top = (int32_t)(row * VC_ZONE);
-    uint64_t near = vc_edges_across(&b->strokes.rows, traced->count, top) &
-                    vc_low_bits64(traced->count) & ~traced->bridges;
+    uint64_t nearby = vc_edges_across(&b->strokes.rows, traced->count, top) &
+                      vc_low_bits64(traced->count) & ~traced->bridges;
     uint64_t wanted = traced->reopened_in ? traced->new_seams : UINT64_MAX;
-    if (!(near & wanted))
+    if (!(nearby & wanted))
         return;
     bool wide = traced->rect.left / VC_ZONE != traced->rect.right / VC_ZONE;
     if (wide)
         zones &= find_reaches(&b->strokes, traced->count, top, bin, &b->reaches);
     vc_find_spans(&b->edges, row, &b->spans);
-    b->winds_backwards = near & traced->new_seams && winds_backwards(&b->spans);
-    mark_edges(&b->strokes, near, top, &b->marks);
+    b->winds_backwards = nearby & traced->new_seams && winds_backwards(&b->spans);
+    mark_edges(&b->strokes, nearby & ~traced->joints, top, &b->marks);
 
     while (zones) {
         uint32_t column = bin.columns.begin + vc_take_bit64(&zones);
-        uint64_t edges = wide ? near & edges_in_column(&b->reaches, traced->count, column) : near;
+        uint64_t edges =
+            wide ? nearby & edges_in_column(&b->reaches, traced->count, column) : nearby;
         if (edges & wanted) {
             draw_zone(grid, b, edges, row, column);
         } else if (!traced->reopened_in && is_inside(&b->spans, column)) {
@@ -289,10 +291,10 @@ static bool draw_traced(const vc_grid *shared, const vc_traced *traced, vc_bin b
             continue;
         if (!b.traced) {
             b.traced = traced;
-            b.slope = vc_slope_of(traced->polygon);
+            b.slope = vc_slope_of(traced->polygon, grid.give);
             vc_find_edges(vc_traced_axis(traced, 0), vc_traced_axis(traced, 1), traced->count,
                           traced->clockwise, f8_zero(), &b.edges);
-            find_strokes(traced, &b.strokes);
+            find_strokes(traced, grid.give, &b.strokes);
         }
         draw_row(&grid, &b, bin, row, zones);
     }

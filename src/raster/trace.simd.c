@@ -1,6 +1,7 @@
 /* Putting patches on the screen, and finding the seams between those that came together; see
  * seams.h. */
 #include "raster/cells.h"
+#include "raster/joints.h"
 #include "raster/outline.h"
 #include "raster/partners.h"
 
@@ -21,10 +22,11 @@ VC_INLINE void bound_edges(const viscull_buffer *buffer, const vc_outline *o, vc
         nearest = f8_max(nearness, nearest);
     }
     float reach = (float)(VC_MAX(buffer->grid.width, buffer->grid.height) + 2 * VC_GUARD);
-    float rounding = VC_EPSILON * ((fabsf(plane[0]) + fabsf(plane[1])) * reach + fabsf(plane[2]));
+    float steepness = fabsf(plane[0]) + fabsf(plane[1]);
+    float rounding = VC_EPSILON * (steepness * reach + fabsf(plane[2]));
     traced->plane[0] = plane[0];
     traced->plane[1] = plane[1];
-    traced->plane[2] = plane[2] + f8_greatest(rise) + rounding;
+    traced->plane[2] = plane[2] + f8_greatest(rise) + steepness * buffer->grid.give + rounding;
     traced->nearest = f8_greatest(nearest);
 }
 
@@ -34,6 +36,8 @@ static vc_traced *trace(const viscull_buffer *buffer, vc_desk *desk, const vc_po
     if (!vc_find_outline(buffer, polygon, &o) ||
         !vc_touched_rect(&buffer->grid, o.left, o.right, o.top, o.bottom, &rect) ||
         !vc_any_zone_shows(&buffer->grid, rect, vc_polygon_shape, polygon))
+        return NULL;
+    if (vc_is_edge_on(&buffer->grid, o.right - o.left, o.bottom - o.top))
         return NULL;
     size_t stride = (size_t)o.count + 1, floats = (3 * stride + 9) / 2 * 2;
     vc_traced *traced = vc_arena_push(&buffer->desc.allocator, &desk->arena,
@@ -84,7 +88,8 @@ VC_INLINE void match_within(const vc_seams *seams, handful *h) {
     uint16_t pairs[VC_HANDFUL * VC_MAX_CORNERS][2];
     uint32_t pair_count = 0;
     for (uint32_t i = 0; i < h->count; i++) {
-        uint16_t *latest = &h->latest[vc_hash(0, h->middle[i]) % HANDFUL_TABLE];
+        h->middle[i] = vc_hash(0, h->middle[i]);
+        uint16_t *latest = &h->latest[h->middle[i] % HANDFUL_TABLE];
         uint32_t other = VC_MIN(*latest, i);
         pairs[pair_count][0] = (uint16_t)other;
         pairs[pair_count][1] = *latest = (uint16_t)i;
