@@ -8,17 +8,27 @@ static const char *api_name(const gl_device *gl) {
     return gl->is_es ? "OpenGL ES 3.1" : "OpenGL 4.3";
 }
 
+static bool try_platform(gl_device *gl, EGLenum platform, void *native) {
+    gl->display = eglGetPlatformDisplayEXT(platform, native, NULL);
+    return eglInitialize(gl->display, NULL, NULL);
+}
+
 /* libepoxy ends the program if a function is missing, so ask before calling any. */
+static bool has_platform(const char *extension) {
+    return epoxy_has_egl() && epoxy_has_egl_extension(EGL_NO_DISPLAY, extension);
+}
+
+/* Some drivers offer only the second way. */
 static bool open_display(gl_device *gl) {
-    if (!epoxy_has_egl() ||
-        !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
-        return gfx_fail(&gl->base, "%s needs an EGL driver that works without a display",
-                        api_name(gl));
-    gl->display =
-        eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
-    return eglInitialize(gl->display, NULL, NULL) ||
-           gfx_fail(&gl->base, "EGL has no driver for %s (error 0x%x)", api_name(gl),
-                    eglGetError());
+    if (has_platform("EGL_MESA_platform_surfaceless") &&
+        try_platform(gl, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY))
+        return true;
+    EGLDeviceEXT first;
+    EGLint count = 0;
+    if (has_platform("EGL_EXT_platform_device") && eglQueryDevicesEXT(1, &first, &count) &&
+        count > 0 && try_platform(gl, EGL_PLATFORM_DEVICE_EXT, first))
+        return true;
+    return gfx_fail(&gl->base, "%s needs an EGL driver that works without a display", api_name(gl));
 }
 
 static bool open_context(gl_device *gl, bool debug) {
