@@ -106,6 +106,7 @@ void renderer_aim(renderer *drawing, const shot *camera, const double sky[3]) {
     for (int axis = 0; axis < 3; axis++)
         store_split(from[axis], &block.eye[axis], &block.eye_rest[axis]);
     narrow(sky ? vec4_unit((vec4){sky[0], sky[1], sky[2], 0}) : (vec4){0, 1, 0, 0}, block.sky);
+    block.sky[3] = drawing->mirrors ? -1 : 1;
     describe_sections(camera, eye, &block);
     gfx_buffer_write(drawing->device, drawing->frame, &block, sizeof block);
 }

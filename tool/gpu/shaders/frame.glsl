@@ -2,7 +2,7 @@
 layout(std140, binding = 0) uniform Frame {
     mat4 to_clip;
     vec4 eye, eye_rest; // the eye rounded to floats, and what that left out
-    vec4 sky;
+    vec4 sky;           // w is -1 if the camera mirrors, and otherwise 1
     vec4 sections[8];
     uint section_count;
     uint row_bits; // the tables have 2^row_bits texels in a row
