@@ -4,6 +4,7 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+TEST_TARGET ?= all
 
 TOOL_PACKAGES = gcc g++ libc6-dev cmake pkgconf libcjson-dev libglib2.0-dev libpng-dev \
 	libassimp-dev libdraco-dev libmeshoptimizer-dev libepoxy-dev libvulkan-dev
@@ -38,7 +39,7 @@ demo: all
 test:
 	@$(NEED) $(TEST_PACKAGES)
 	$(CONFIGURE) -DVISCULL_BUILD_TESTS=ON -DVISCULL_BUILD_BENCH=OFF
-	$(COMPILE)
+	$(COMPILE) --target $(TEST_TARGET)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 bench:

@@ -1,7 +1,9 @@
 # viscull_add_test(name SOURCES ... LIBRARIES ... [LABELS ...]) makes a cmocka program and gives it
 # to CTest. SHARED_DIR names the optional folder of real scenes beside the checkout. Tests with the
-# label "threads" also run under ThreadSanitizer.
+# label "threads" also run under ThreadSanitizer, and the target threads_tests builds just them.
 cmake_path(SET VISCULL_SHARED_DIR NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
+
+add_custom_target(threads_tests)
 
 function(viscull_add_test_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
@@ -15,6 +17,9 @@ function(viscull_add_test name)
     viscull_add_test_program(${name} ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}")
+    if("threads" IN_LIST arg_LABELS)
+        add_dependencies(threads_tests ${name})
+    endif()
 endfunction()
 
 # These need libc alone.
