@@ -140,6 +140,12 @@ viscull_result cull_camera(viscull_view *view, viscull_camera camera) {
     return result;
 }
 
+viscull_result cull_stereo(viscull_view *view, viscull_camera left, viscull_camera right) {
+    viscull_result result = {0};
+    assert_ok(viscull_cull_stereo(view, &left, &right, &result));
+    return result;
+}
+
 viscull_result cull(viscull_view *view, lens eye) {
     return cull_camera(view, stage_camera(&eye));
 }
@@ -161,6 +167,11 @@ void assert_same_result(viscull_result a, viscull_result b) {
     assert_int_equal(a.unbounded, b.unbounded);
     assert_int_equal(a.patches, b.patches);
     assert_int_equal(a.occlusion_ran, b.occlusion_ran);
+    assert_int_equal(a.batch_count, b.batch_count);
+    assert_int_equal(a.appeared_count, b.appeared_count);
+    assert_int_equal(a.vanished_count, b.vanished_count);
+    assert_memory_equal(a.appeared, b.appeared, a.appeared_count * sizeof *a.appeared);
+    assert_memory_equal(a.vanished, b.vanished, a.vanished_count * sizeof *a.vanished);
 }
 
 bool is_listed(viscull_result result, uint32_t user) {

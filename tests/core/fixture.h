@@ -78,9 +78,18 @@ void add_crates(viscull_scene *scene, viscull_mesh mesh, double distance);
 #define OCCLUDING ((viscull_view_desc){.depth = STAGE_DEPTH, .occlusion = VISCULL_OCCLUSION_RASTER})
 #define FRUSTUM_ONLY ((viscull_view_desc){.depth = STAGE_DEPTH, .occlusion = VISCULL_OCCLUSION_OFF})
 
+#define EVERY_FEATURE                                                                              \
+    ((viscull_view_desc){.depth = STAGE_DEPTH,                                                     \
+                         .occlusion = VISCULL_OCCLUSION_RASTER,                                    \
+                         .lod = VISCULL_LOD_DISTANCE,                                              \
+                         .clusters = VISCULL_CLUSTERS_RANGES,                                      \
+                         .order = VISCULL_ORDER_BY_MESH,                                           \
+                         .track_changes = true})
+
 viscull_view *new_view(const viscull_scene *scene, viscull_view_desc desc);
 viscull_result cull(viscull_view *view, lens eye);
 viscull_result cull_camera(viscull_view *view, viscull_camera camera);
+viscull_result cull_stereo(viscull_view *view, viscull_camera left, viscull_camera right);
 
 /* The counts from a view that lasts one frame, without its lists. */
 viscull_result cull_once(const viscull_scene *scene, viscull_view_desc desc, lens eye);

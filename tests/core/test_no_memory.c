@@ -107,6 +107,62 @@ static void live_with_a_scene(life *now, viscull_view_desc desc) {
     viscull_scene_destroy(now->scene);
 }
 
+/* Some are padded and some hidden, in a batch; then each other kind comes by an edit. */
+static void add_every_kind(life *now, viscull_object objects[CRATES + 1]) {
+    viscull_mesh mesh = add_cube_with_lods(now);
+    viscull_object_desc descs[CRATES + 1];
+    float transforms[CRATES][16];
+    for (uint32_t i = 0; i < CRATES; i++) {
+        round_matrix(crate_transform(i, 20), transforms[i]);
+        descs[i] = (viscull_object_desc){.mesh = mesh,
+                                         .transform = transforms[i],
+                                         .user = i,
+                                         .flags = i == 70 ? VISCULL_HIDDEN : 0,
+                                         .padding.pixels = i < 8 ? 2 : 0};
+    }
+    descs[WALL] = (viscull_object_desc){.mesh = mesh, .transform = wall_transform, .user = WALL};
+    STEP(now, viscull_objects_add(now->scene, descs, CRATES + 1, objects));
+    STEP(now, viscull_object_set_flags(now->scene, objects[70], VISCULL_HIDDEN, false));
+    STEP(now, viscull_object_set_flags(now->scene, objects[130], VISCULL_HIDDEN, true));
+    STEP(now, viscull_object_set_flags(now->scene, objects[131], VISCULL_THROUGH_WALLS, true));
+    STEP(now, viscull_object_set_group(now->scene, objects[200], 40));
+    STEP(now, viscull_object_set_section_set(now->scene, objects[WALL], 9));
+    STEP(now, viscull_scene_set_sections(now->scene, 9, &(viscull_plane){{1, 0, 0}, 15}, 1));
+}
+
+static viscull_status cull_both_eyes(viscull_view *view, viscull_result *result) {
+    lens lenses[2] = {look_ahead(), look(0.1, 0, 0, 0)};
+    viscull_camera left = stage_camera(&lenses[0]), right = stage_camera(&lenses[1]);
+    left.min_pixels = right.min_pixels = 1;
+    return viscull_cull_stereo(view, &left, &right, result);
+}
+
+static void live_with_every_feature(life *now, viscull_view_desc settings) {
+    viscull_scene_desc scene = {.allocator = ledger_allocator(&now->books)};
+    STEP(now, viscull_scene_create(&scene, &now->scene));
+    viscull_object objects[CRATES + 1];
+    add_every_kind(now, objects);
+
+    viscull_view_desc desc = EVERY_FEATURE;
+    desc.samples = settings.samples;
+    desc.tasks = settings.tasks;
+    viscull_view *view = NULL;
+    viscull_result result = {0};
+    STEP(now, viscull_view_create(now->scene, &desc, &view));
+    STEP(now, cull_both_eyes(view, &result));
+    assert_int_equal(result.count, 2);
+    assert_int_equal(result.appeared_count, 2);
+    assert_int_equal(result.batch_count, 2);
+    assert_int_equal(result.culled.frustum, 1);
+
+    viscull_explanation found = {0};
+    STEP(now, viscull_explain(view, objects[70], &found));
+    assert_int_equal(found.hider_count, 1);
+    assert_int_equal(found.hiders[0].user, WALL);
+    viscull_view_destroy(view);
+    viscull_scene_destroy(now->scene);
+}
+
 static viscull_status draw_frame(viscull_buffer *buffer, const viscull_occluder *occluder) {
     lens eye = look_ahead();
     viscull_camera camera = stage_camera(&eye);
@@ -153,6 +209,11 @@ static void scene_and_view_survive_each_refusal(void **state) {
     refuse_each_in_turn(live_with_a_scene);
 }
 
+static void every_feature_survives_each_refusal(void **state) {
+    (void)state;
+    refuse_each_in_turn(live_with_every_feature);
+}
+
 static void occluder_and_buffer_survive_each_refusal(void **state) {
     (void)state;
     refuse_each_in_turn(live_with_a_buffer);
@@ -161,6 +222,7 @@ static void occluder_and_buffer_survive_each_refusal(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scene_and_view_survive_each_refusal),
+        cmocka_unit_test(every_feature_survives_each_refusal),
         cmocka_unit_test(occluder_and_buffer_survive_each_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,6 +92,10 @@ static void refuse_camera(const yard *y, const camera_desc *camera, viscull_stat
     viscull_view *view = new_view(y->scene, OCCLUDING);
     viscull_result result = {.count = 77};
     assert_status(viscull_cull(view, camera, &result), status);
+    lens eye = look_ahead();
+    viscull_camera good = stage_camera(&eye);
+    assert_status(viscull_cull_stereo(view, camera, &good, &result), status);
+    assert_status(viscull_cull_stereo(view, &good, camera, &result), status);
     assert_int_equal(result.count, 77);
     assert_only_the_wall(cull(view, look_ahead()));
     viscull_view_destroy(view);
@@ -368,6 +372,91 @@ static void null_pointers_to_a_view_or_a_buffer(void **state) {
     viscull_occluder_destroy(NULL);
 }
 
+static void bad_traits(void **state) {
+    const yard *y = *state;
+    const object_desc good = {.mesh = y->mesh};
+    const viscull_padding paddings[] = {{-1, 0}, {NAN, 0}, {INFINITY, 0},
+                                        {0, -1}, {0, NAN}, {0, 1e5f}};
+    for (size_t i = 0; i < COUNT_OF(paddings); i++) {
+        REFUSE(object, y, padding, paddings[i], PADDING);
+        assert_status(viscull_object_set_padding(y->scene, y->wall, paddings[i]),
+                      VISCULL_ERROR_PADDING);
+    }
+    REFUSE(object, y, flags, 64, FLAGS);
+    REFUSE(object, y, group, VISCULL_MAX_GROUPS + 1, GROUP);
+    REFUSE(object, y, section_set, VISCULL_MAX_SECTION_SETS + 1, SECTION_SET);
+    assert_status(viscull_object_set_flags(y->scene, y->wall, 64 | VISCULL_GHOST, true),
+                  VISCULL_ERROR_FLAGS);
+    assert_status(viscull_object_set_group(y->scene, y->wall, UINT32_MAX), VISCULL_ERROR_GROUP);
+    assert_status(viscull_object_set_section_set(y->scene, y->wall, UINT32_MAX),
+                  VISCULL_ERROR_SECTION_SET);
+    assert_status(viscull_object_set_bounds(y->scene, y->wall, &unit_box, &unit_sphere),
+                  VISCULL_ERROR_BOUNDS);
+
+    viscull_object bare = add_object(y->scene, (object_desc){.box = &unit_box}, mat4_identity());
+    assert_status(viscull_object_set_bounds(y->scene, bare, NULL, NULL), VISCULL_ERROR_BOUNDS);
+    assert_ok(viscull_object_remove(y->scene, bare));
+}
+
+static void bad_section_sets(void **state) {
+    const yard *y = *state;
+    const viscull_plane cuts[VISCULL_MAX_SECTIONS + 1] = {{{1, 0, 0}, -100}};
+    assert_ok(viscull_object_set_section_set(y->scene, y->wall, 1));
+    assert_status(viscull_scene_set_sections(y->scene, 0, cuts, 1), VISCULL_ERROR_SECTION_SET);
+    assert_status(viscull_scene_set_sections(y->scene, UINT32_MAX, cuts, 1),
+                  VISCULL_ERROR_SECTION_SET);
+    assert_status(viscull_scene_set_sections(y->scene, 1, cuts, 2), VISCULL_ERROR_SECTIONS);
+    assert_status(viscull_scene_set_sections(y->scene, 1, NULL, 1), VISCULL_ERROR_SECTIONS);
+    assert_status(viscull_scene_set_sections(y->scene, 1, cuts, COUNT_OF(cuts)),
+                  VISCULL_ERROR_SECTIONS);
+    assert_null_refused(viscull_scene_set_sections(NULL, 1, cuts, 1));
+}
+
+static void refuse_edits(viscull_scene *scene, viscull_object object, viscull_status status) {
+    assert_status(viscull_object_set_flags(scene, object, VISCULL_HIDDEN, true), status);
+    assert_status(viscull_object_set_layers(scene, object, 2), status);
+    assert_status(viscull_object_set_padding(scene, object, (viscull_padding){1, 1}), status);
+    assert_status(viscull_object_set_group(scene, object, 1), status);
+    assert_status(viscull_object_set_section_set(scene, object, 1), status);
+    assert_status(viscull_object_set_bounds(scene, object, &unit_box, NULL), status);
+}
+
+static void edits_and_explanations_of_nothing(void **state) {
+    const yard *y = *state;
+    viscull_object stale = {y->wall.index, y->wall.generation + 2};
+    refuse_edits(y->scene, stale, VISCULL_ERROR_OBJECT_HANDLE);
+    refuse_edits(NULL, y->wall, VISCULL_ERROR_NULL);
+    viscull_view *view = new_view(y->scene, OCCLUDING);
+    cull(view, look_ahead());
+    assert_status(viscull_explain(view, stale, &(viscull_explanation){0}),
+                  VISCULL_ERROR_OBJECT_HANDLE);
+    assert_null_refused(viscull_explain(NULL, y->wall, &(viscull_explanation){0}));
+    assert_null_refused(viscull_explain(view, y->wall, NULL));
+    viscull_view_destroy(view);
+}
+
+static void each_job_fails_alone(void **state) {
+    const yard *y = *state;
+    const lens eye = look_ahead();
+    const camera_desc camera = stage_camera(&eye);
+    viscull_view *view = new_view(y->scene, OCCLUDING), *other = new_view(y->scene, OCCLUDING);
+    viscull_job jobs[] = {{.view = other, .camera = &(camera_desc){0}},
+                          {.view = view, .camera = &camera},
+                          {.view = view, .camera = &camera},
+                          {.camera = &camera}};
+    viscull_tasks tasks = backward_tasks();
+    assert_status(viscull_cull_jobs(jobs, COUNT_OF(jobs), &tasks), VISCULL_ERROR_VIEWPORT);
+    assert_only_the_wall(jobs[1].result);
+    assert_status(jobs[2].status, VISCULL_ERROR_SAME_VIEW);
+    assert_null_refused(jobs[3].status);
+    assert_ok(viscull_cull_jobs(&jobs[2], 1, NULL));
+    assert_ok(viscull_cull_jobs(NULL, 0, NULL));
+    assert_null_refused(viscull_cull_jobs(NULL, 1, NULL));
+    assert_null_refused(viscull_cull_stereo(view, &camera, NULL, &(viscull_result){0}));
+    viscull_view_destroy(other);
+    viscull_view_destroy(view);
+}
+
 #define IN_YARD(test) cmocka_unit_test_setup_teardown(test, build_yard, check_yard_is_unchanged)
 
 int main(void) {
@@ -379,6 +468,10 @@ int main(void) {
         IN_YARD(bad_lods),
         IN_YARD(too_many_triangles),
         IN_YARD(bad_objects),
+        IN_YARD(bad_traits),
+        IN_YARD(bad_section_sets),
+        IN_YARD(edits_and_explanations_of_nothing),
+        IN_YARD(each_job_fails_alone),
         IN_YARD(bad_views_and_buffers),
         IN_YARD(bad_matrices),
         IN_YARD(bad_viewports_and_sections),

@@ -31,6 +31,14 @@ static void walk(const trial *t) {
         cull(t->view, town_lens(t->place, frame, t->place->source.view_count));
 }
 
+static void use_every_feature(const trial *t) {
+    for (uint32_t frame = 0; frame < PASS_FRAMES / 2; frame++) {
+        viscull_object object = t->place->objects[3];
+        assert_ok(viscull_object_set_flags(t->place->scene, object, VISCULL_HIDDEN, frame % 2));
+        assert_true(town_cull_in_full(t->place, t->view, frame, PASS_FRAMES / 2).batch_count > 0);
+    }
+}
+
 static void draw_buffer(const trial *t) {
     for (uint32_t frame = 0; frame < 2; frame++)
         town_draw(t->place, t->buffer, town_lens(t->place, frame, 2));
@@ -87,11 +95,22 @@ static void stand_alone_buffer_allocates_nothing(void **state) {
     try_every_setting("city", draw_buffer);
 }
 
+static void every_feature_allocates_nothing(void **state) {
+    (void)state;
+    trial t = {0};
+    t.place = town_create("city", ledger_allocator(&t.books));
+    town_use_every_feature(t.place);
+    assert_steady(&t, use_every_feature, EVERY_FEATURE);
+    town_destroy(t.place);
+    assert_settled(&t.books);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(still_camera_allocates_nothing),
         cmocka_unit_test(repeated_walk_allocates_nothing),
         cmocka_unit_test(stand_alone_buffer_allocates_nothing),
+        cmocka_unit_test(every_feature_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,6 +98,59 @@ static void plant_is_the_same_for_any_threads(void **state) {
     town_destroy(plant);
 }
 
+static void every_feature_is_the_same_for_any_threads(void **state) {
+    (void)state;
+    town *city = town_create("city", (viscull_allocator){0});
+    town_use_every_feature(city);
+    pool *workers = pool_create(3);
+    assert_non_null(workers);
+    const viscull_tasks tasks[] = {{0}, backward_tasks(), pool_tasks(workers)};
+    viscull_view *views[COUNT_OF(tasks)];
+    for (size_t i = 0; i < COUNT_OF(tasks); i++) {
+        viscull_view_desc desc = EVERY_FEATURE;
+        desc.tasks = tasks[i];
+        views[i] = new_view(city->scene, desc);
+    }
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        town_animate(city, frame);
+        viscull_result expected = town_cull_in_full(city, views[0], frame / 2, 2);
+        for (size_t i = 1; i < COUNT_OF(tasks); i++)
+            assert_same_result(town_cull_in_full(city, views[i], frame / 2, 2), expected);
+    }
+    for (size_t i = 0; i < COUNT_OF(tasks); i++)
+        viscull_view_destroy(views[i]);
+    pool_destroy(workers);
+    town_destroy(city);
+}
+
+/* The first job is in stereo, and has the same threads as the call. */
+static void jobs_give_what_separate_culls_do(void **state) {
+    const town *city = *state;
+    pool *workers = pool_create(3);
+    assert_non_null(workers);
+    viscull_tasks tasks = pool_tasks(workers);
+    lens lenses[AT_ONCE];
+    viscull_camera cameras[AT_ONCE];
+    viscull_job jobs[AT_ONCE];
+    for (uint32_t i = 0; i < AT_ONCE; i++) {
+        viscull_view_desc desc = OCCLUDING;
+        desc.tasks = i ? (viscull_tasks){0} : tasks;
+        lenses[i] = town_lens(city, i, AT_ONCE);
+        cameras[i] = stage_camera(&lenses[i]);
+        jobs[i] = (viscull_job){.view = new_view(city->scene, desc), .camera = &cameras[i]};
+    }
+    jobs[0].right_eye = &cameras[1];
+    assert_ok(viscull_cull_jobs(jobs, AT_ONCE, &tasks));
+    for (uint32_t i = 0; i < AT_ONCE; i++) {
+        viscull_view *alone = new_view(city->scene, OCCLUDING);
+        assert_same_result(jobs[i].result, i ? cull_camera(alone, cameras[i])
+                                             : cull_stereo(alone, cameras[0], cameras[1]));
+        viscull_view_destroy(alone);
+        viscull_view_destroy(jobs[i].view);
+    }
+    pool_destroy(workers);
+}
+
 static void run_at_once(viscull_task *task, void *data) {
     pool *workers = pool_create(AT_ONCE);
     assert_non_null(workers);
@@ -175,6 +228,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(city_is_the_same_for_any_threads),
         cmocka_unit_test(plant_is_the_same_for_any_threads),
+        cmocka_unit_test(every_feature_is_the_same_for_any_threads),
+        cmocka_unit_test(jobs_give_what_separate_culls_do),
         cmocka_unit_test(views_of_one_scene_are_culled_at_once),
         cmocka_unit_test(buffer_is_tested_from_several_threads_at_once),
     };

@@ -11,9 +11,20 @@ static void find_box(town *place, uint32_t id) {
     place->boxes[id] = viscull_box_transform(viscull_box_expand(own, mesh->max), transform);
 }
 
+static void shift(double point[3], vec4 by) {
+    point[0] += by.x;
+    point[1] += by.y;
+    point[2] += by.z;
+}
+
 town *town_create(const char *name, viscull_allocator allocator) {
+    return town_create_at(name, allocator, (vec4){0});
+}
+
+town *town_create_at(const char *name, viscull_allocator allocator, vec4 origin) {
     town *place = allocate(1, sizeof *place);
     const model *source = &place->source;
+    place->origin = origin;
     assert_true(scenes_build(&place->source, name, TOWN_OBJECTS, &(failure){0}));
     assert_int_equal(source->object_count, TOWN_OBJECTS);
     assert_ok(viscull_scene_create(&(viscull_scene_desc){.allocator = allocator}, &place->scene));
@@ -27,6 +38,7 @@ town *town_create(const char *name, viscull_allocator allocator) {
         stage_free_description(&described);
     }
     for (uint32_t id = 0; id < TOWN_OBJECTS; id++) {
+        shift(source->objects[id].transform + 12, origin);
         viscull_object_desc desc = {.mesh = meshes[source->objects[id].mesh], .user = id};
         place->objects[id] =
             add_object(place->scene, desc, mat4_load(source->objects[id].transform));
@@ -56,8 +68,46 @@ int tear_down_town(void **state) {
 }
 
 lens town_lens(const town *place, uint32_t index, uint32_t count) {
-    const model_view *view = &place->source.views[index * place->source.view_count / count];
-    return lens_from_view(view, WIDTH, HEIGHT);
+    model_view view = place->source.views[index * place->source.view_count / count];
+    shift(view.eye, place->origin);
+    shift(view.target, place->origin);
+    return lens_from_view(&view, WIDTH, HEIGHT);
+}
+
+/* Keeps what is below a height. */
+static viscull_plane ceiling(const town *place, double height) {
+    return (viscull_plane){{0, -1, 0}, place->origin.y + height};
+}
+
+void town_use_every_feature(town *place) {
+    static const uint32_t flags[16] = {VISCULL_HIDDEN, VISCULL_GHOST, VISCULL_PINNED,
+                                       VISCULL_THROUGH_WALLS, VISCULL_STAND_IN};
+    viscull_scene *scene = place->scene;
+    viscull_plane low = ceiling(place, 3.123);
+    assert_ok(viscull_scene_set_sections(scene, 1, &low, 1));
+    for (uint32_t id = 0; id < TOWN_OBJECTS; id++) {
+        viscull_object object = place->objects[id];
+        viscull_padding padding = {id % 17 ? 0 : 0.25f, id % 19 ? 0 : 6};
+        assert_ok(viscull_object_set_flags(scene, object, flags[id % 16], true));
+        assert_ok(viscull_object_set_padding(scene, object, padding));
+        assert_ok(viscull_object_set_group(scene, object, id % 3 ? 0 : 1 + id / 12));
+        assert_ok(viscull_object_set_section_set(scene, object, id % 7 == 0));
+    }
+}
+
+viscull_result town_cull_in_full(const town *place, viscull_view *view, uint32_t index,
+                                 uint32_t count) {
+    lens left = town_lens(place, index, count), right = left;
+    right.view[12] -= 0.064;
+    viscull_plane high = ceiling(place, 15.321);
+    viscull_camera eyes[2] = {stage_camera(&left), stage_camera(&right)};
+    for (viscull_camera *eye = eyes; eye < eyes + 2; eye++) {
+        eye->min_pixels = 12;
+        eye->sections = &high;
+        eye->section_count = index % 3 == 1;
+        eye->depth_clamp = index % 2;
+    }
+    return cull_stereo(view, eyes[0], eyes[1]);
 }
 
 void town_animate(town *place, uint32_t frame) {

@@ -8,6 +8,7 @@
 
 typedef struct town {
     model source;
+    vec4 origin; /* where the scene's own is in the world */
     viscull_scene *scene;
     viscull_object objects[TOWN_OBJECTS];
     viscull_occluder **occluders;    /* by mesh */
@@ -16,6 +17,7 @@ typedef struct town {
 
 /* "city" or "plant". Each object's `user` is its index. */
 town *town_create(const char *name, viscull_allocator allocator);
+town *town_create_at(const char *name, viscull_allocator allocator, vec4 origin);
 void town_destroy(town *place);
 
 /* For a group of tests whose state is the city. */
@@ -24,6 +26,13 @@ int tear_down_town(void **state);
 
 /* One of `count` cameras, evenly spread along the scene's walk. */
 lens town_lens(const town *place, uint32_t index, uint32_t count);
+
+/* Makes some objects into each special kind, and gives others groups and sections. */
+void town_use_every_feature(town *place);
+
+/* Culls from such a camera in stereo, with a size limit, and at times a section or depth clamp. */
+viscull_result town_cull_in_full(const town *place, viscull_view *view, uint32_t index,
+                                 uint32_t count);
 
 /* Puts what moves where it is in a frame. */
 void town_animate(town *place, uint32_t frame);
