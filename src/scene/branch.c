@@ -1,5 +1,13 @@
 #include "scene/branch.h"
 
+uint32_t vc_lane_of_tier(const vc_tree *tree, vc_tier tier) {
+    const vc_node *root = vc_node_at(tree, tree->root);
+    uint32_t lane = 0;
+    while (lane < root->count && vc_node_at(tree, root->child[lane])->tier != tier)
+        lane++;
+    return lane;
+}
+
 uint32_t vc_new_node(vc_tree *tree, uint32_t height, vc_tier tier) {
     uint32_t node = tree->free_node;
     if (node == VC_NONE)
@@ -43,8 +51,8 @@ void vc_block_measure_room(const vc_tree *tree, vc_block *block) {
     viscull_box box = vc_branch_at(tree, block->link).box;
     vc_vec origin = vc_sub(block->origin, tree->origin);
     for (int axis = 0; axis < 3; axis++) {
-        block->room[axis][0] = upper_half_below(vc_component(origin, axis) - box.min[axis]);
-        block->room[axis][1] = upper_half_below(box.max[axis] - vc_component(origin, axis));
+        block->room[0][axis] = upper_half_below(vc_component(origin, axis) - box.min[axis]);
+        block->room[1][axis] = upper_half_below(box.max[axis] - vc_component(origin, axis));
     }
 }
 
@@ -86,17 +94,16 @@ vc_branch vc_sum_node(const vc_tree *tree, uint32_t node) {
 
 vc_branch vc_sum_block(const vc_tree *tree, uint32_t block) {
     const vc_block *b = vc_block_at(tree, block);
+    viscull_box lanes = VC_KERNEL(tree->simd, vc_box_of_lanes)(b);
+    vc_vec origin = vc_sub(b->origin, tree->origin);
     vc_branch sum = {.child = block, .population = b->count};
-    vc_vec min = {INFINITY, INFINITY, INFINITY}, max = vc_scale(min, -1);
-    for (uint32_t lane = 0; lane < b->count; lane++) {
-        vc_vec center = vc_block_center(b, lane), extent = vc_block_extent(b, lane);
-        min = vc_least(min, vc_sub(center, extent));
-        max = vc_greatest(max, vc_add(center, extent));
-        sum.layers |= b->layers[lane];
+    for (int axis = 0; axis < 3; axis++) {
+        double min = lanes.min[axis], max = lanes.max[axis], shift = vc_component(origin, axis);
+        sum.box.min[axis] = vc_round_down(min - fabs(min) * FLT_EPSILON + shift);
+        sum.box.max[axis] = vc_round_up(max + fabs(max) * FLT_EPSILON + shift);
     }
-    vc_bounds bounds = vc_bounds_between(min, max);
-    bounds.center = vc_add(bounds.center, vc_sub(b->origin, tree->origin));
-    sum.box = vc_box_of_bounds(bounds);
+    for (uint32_t lane = 0; lane < b->count; lane++)
+        sum.layers |= b->layers[lane];
     return sum;
 }
 

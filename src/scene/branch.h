@@ -3,6 +3,8 @@
 #define VC_BRANCH_H
 
 #include "scene/tree.h"
+#include "simd/dispatch.h"
+#include "simd/triple.h"
 
 /* One lane of a node. */
 typedef struct vc_branch {
@@ -63,50 +65,44 @@ VC_INLINE uint32_t vc_with_bit(uint32_t set, uint32_t bit, bool value) {
     return (set & ~(1u << bit)) | (uint32_t)value << bit;
 }
 
-/* Whether each axis of a transform lies along an axis of the world. */
-VC_INLINE bool vc_is_upright(const vc_affine *m) {
-    double mixing = 0;
+/* Whether an object's own bounds are tighter than its upright box, given its transform's axes. */
+VC_INLINE bool vc_is_loose(const vc_object *object, const d3 axes[3]) {
+    uint32_t loose = object->flags & VC_ROUND;
+    VC_UNROLL
     for (int i = 0; i < 3; i++) {
-        vc_vec axis = vc_abs(m->axis[i]);
-        mixing += axis.x * (axis.y + axis.z) + axis.y * axis.z;
+        uint32_t parts = d3_nonzero(axes[i]);
+        loose |= parts & (parts - 1);
     }
-    return !(mixing > 0);
+    return loose;
 }
 
-/* Writes the part of a lane that follows from the object, given its bounds in the world. */
-VC_INLINE void vc_block_write(vc_block *block, uint32_t lane, const vc_object *object,
-                              vc_bounds bounds) {
-    bounds.center = vc_sub(bounds.center, block->origin);
-    float center[3], extent[3];
-    vc_narrow_bounds(bounds, center, extent);
-    bool upright = vc_is_upright(&object->transform);
-    uint32_t flags = object->flags;
+/* Writes a lane's box, given in the world and rounded as by vc_narrow_bounds. True if it is well
+ * within the block's, which spares most moves a look at the parent. */
+VC_INLINE bool vc_block_write_box(vc_block *block, uint32_t lane, d3 center, d3 extent) {
+    float middle[4], half[4];
+    center = d3_sub(center, d3_load(&block->origin));
+    d3 grown = d3_add(extent, d3_abs(d3_sub(center, d3_snap(center, middle))));
+    d3_narrow(d3_scale(grown, 1 + FLT_EPSILON), half);
 
     vc_pack *pack = &block->packs[lane / 8];
+    VC_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        pack->center[axis][lane % 8] = center[axis];
-        pack->extent[axis][lane % 8] = extent[axis];
+        pack->center[axis][lane % 8] = middle[axis];
+        pack->extent[axis][lane % 8] = half[axis];
     }
-    block->loose = vc_with_bit(block->loose, lane, !upright || flags & VC_ROUND);
-    block->occluders = vc_with_bit(block->occluders, lane, flags & VC_OCCLUDES);
-    block->with_lods = vc_with_bit(block->with_lods, lane, flags & VC_DETAILED);
+    return (d3_less(d3_sub(extent, center), d3_from_halves(block->room[0])) &
+            d3_less(d3_add(extent, center), d3_from_halves(block->room[1]))) == 7;
 }
 
-/* A block's room is kept as the upper halves of floats, to fit in its first cache line. */
-VC_INLINE float vc_room(const vc_block *block, int axis, int side) {
-    return vc_float_from_bits((uint32_t)block->room[axis][side] << 16);
-}
-
-/* True if a lane's box is well within the block's, which spares most moves a look at the parent. */
-VC_INLINE bool vc_block_has_room(const vc_block *block, uint32_t lane) {
-    const vc_pack *pack = &block->packs[lane / 8];
-    for (int axis = 0; axis < 3; axis++) {
-        float center = pack->center[axis][lane % 8], extent = pack->extent[axis][lane % 8];
-        if (!(extent - center < vc_room(block, axis, 0) &&
-              extent + center < vc_room(block, axis, 1)))
-            return false;
-    }
-    return true;
+/* Writes all of a lane that follows from the object, and returns as vc_block_write_box does. */
+VC_INLINE bool vc_block_write(vc_block *block, uint32_t lane, const vc_object *object,
+                              vc_bounds bounds) {
+    const vc_vec *axis = object->transform.axis;
+    const d3 axes[] = {d3_load(&axis[0]), d3_load(&axis[1]), d3_load(&axis[2])};
+    block->loose = vc_with_bit(block->loose, lane, vc_is_loose(object, axes));
+    block->occluders = vc_with_bit(block->occluders, lane, object->flags & VC_OCCLUDES);
+    block->with_lods = vc_with_bit(block->with_lods, lane, object->flags & VC_DETAILED);
+    return vc_block_write_box(block, lane, d3_load(&bounds.center), d3_load(&bounds.extent));
 }
 
 /* Call it when a block's origin, or its box in its parent, has changed. */
@@ -120,6 +116,9 @@ VC_INLINE bool vc_block_holds(const vc_tree *tree, const vc_block *block, vc_bou
     return min.x >= box.min[0] && min.y >= box.min[1] && min.z >= box.min[2] &&
            max.x <= box.max[0] && max.y <= box.max[1] && max.z <= box.max[2];
 }
+
+/* The lane of the root that holds a tier, or the root's count if none does. */
+uint32_t vc_lane_of_tier(const vc_tree *tree, vc_tier tier);
 
 /* It takes memory that was reserved, or freed. */
 uint32_t vc_new_node(vc_tree *tree, uint32_t height, vc_tier tier);
@@ -136,6 +135,9 @@ void vc_node_append(vc_tree *tree, uint32_t node, vc_branch branch);
 /* Writes an object into a lane of a block. */
 void vc_block_put(vc_tree *tree, uint32_t block, uint32_t lane, vc_objects *objects,
                   vc_member member);
+
+/* The box around a block's boxes, relative to its origin and rounded to the nearest floats. */
+VC_DECLARE_KERNEL(viscull_box, vc_box_of_lanes, (const vc_block *block));
 
 /* The tight branch that would hold a node, or a block. */
 vc_branch vc_sum_node(const vc_tree *tree, uint32_t node);

@@ -25,8 +25,8 @@ static uint32_t partition(vc_item *items, uint32_t count, int axis, float limit)
     return below;
 }
 
-/* Quickselect: moves the `wanted` lowest items to the front. */
-static void select_lowest(vc_item *items, uint32_t count, uint32_t wanted, int axis) {
+/* Quickselect. */
+void vc_cut_across(vc_item *items, uint32_t count, uint32_t wanted, int axis) {
     for (uint32_t random = count; wanted && wanted < count;) {
         random = vc_hash(random, count + 1);
         float pivot = items[(uint64_t)random * count >> 32].center[axis];
@@ -51,7 +51,7 @@ void vc_cut(vc_item *items, const uint32_t *starts, uint32_t runs) {
             uint32_t middle = starts[runs * (part + width / 2) / VC_NODE_SIZE];
             uint32_t end = starts[runs * (part + width) / VC_NODE_SIZE];
             if (first < middle && middle < end)
-                select_lowest(items + first, end - first, middle - first,
+                vc_cut_across(items + first, end - first, middle - first,
                               longest_axis(items + first, end - first));
         }
     }

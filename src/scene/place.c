@@ -43,19 +43,35 @@ void vc_relabel(viscull_scene *scene, vc_member member) {
         vc_tree_relabel(&scene->tree, slot, member);
 }
 
-void vc_resettle(viscull_scene *scene, uint32_t index, uint32_t switches) {
+static void settle_in_tree(viscull_scene *scene, uint32_t index, const vc_object *object,
+                           vc_bounds bounds, uint32_t switches) {
+    vc_tree *tree = &scene->tree;
     uint32_t slot = vc_entry_at(&scene->objects, index)->slot;
-    bool was_stray = slot & VC_STRAY;
-    if (was_stray && slot != VC_NOWHERE)
+    vc_block *block = vc_block_at(tree, slot / VC_BLOCK_SIZE);
+    vc_note_lanes(tree->watchers, slot / VC_BLOCK_SIZE, 1u << slot % VC_BLOCK_SIZE);
+    if (vc_block_write(block, slot % VC_BLOCK_SIZE, object, bounds) ||
+        vc_block_holds(tree, block, bounds) || vc_tree_stretch(tree, &scene->objects, slot, false))
+        return;
+    /* Without the memory to go elsewhere it stays, which only makes the tree slower. */
+    if (!vc_set_off(scene, index, switches))
+        vc_tree_stretch(tree, &scene->objects, slot, true);
+}
+
+void vc_settle(viscull_scene *scene, uint32_t index, const vc_object *object, vc_bounds bounds,
+               uint32_t switches) {
+    uint32_t slot = vc_entry_at(&scene->objects, index)->slot;
+    bool was_stray = slot & VC_STRAY, is_stray = vc_object_is_stray(object);
+    if (was_stray != is_stray)
+        vc_enter(scene, vc_leave(scene, index), VC_SETTLED);
+    else if (!is_stray)
+        settle_in_tree(scene, index, object, bounds, switches);
+    else if (slot != VC_NOWHERE)
         vc_note_strays(scene->tree.watchers);
-    if (was_stray == vc_object_is_stray(vc_object_at(&scene->objects, index))) {
-        if (was_stray || vc_tree_stretch(&scene->tree, &scene->objects, slot, false))
-            return;
-        /* Without the memory to go elsewhere it stays, which only makes the tree slower. */
-        if (!vc_tree_reserve(&scene->allocator, &scene->tree, switches + 1)) {
-            vc_tree_stretch(&scene->tree, &scene->objects, slot, true);
-            return;
-        }
-    }
-    vc_enter(scene, vc_leave(scene, index), was_stray ? VC_SETTLED : VC_TRAVELLING);
+}
+
+bool vc_set_off(viscull_scene *scene, uint32_t index, uint32_t switches) {
+    if (!vc_tree_reserve(&scene->allocator, &scene->tree, switches + 1))
+        return false;
+    vc_enter(scene, vc_leave(scene, index), VC_TRAVELLING);
+    return true;
 }

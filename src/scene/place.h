@@ -23,23 +23,13 @@ vc_member vc_leave(viscull_scene *scene, uint32_t index);
 /* Gives the object a new user and new layers. */
 void vc_relabel(viscull_scene *scene, vc_member member);
 
-/* The rare part of vc_settle. */
-void vc_resettle(viscull_scene *scene, uint32_t index, uint32_t switches);
-
 /* Brings an object's place up to date with its record, given its bounds in the world. It cannot
  * fail, and it leaves alone the memory that was reserved for `switches`. */
-VC_INLINE void vc_settle(viscull_scene *scene, uint32_t index, const vc_object *object,
-                         vc_bounds bounds, uint32_t switches) {
-    uint32_t slot = vc_entry_at(&scene->objects, index)->slot;
-    if (!(slot & VC_STRAY) && !vc_object_is_stray(object)) {
-        vc_block *block = vc_block_at(&scene->tree, slot / VC_BLOCK_SIZE);
-        vc_block_write(block, slot % VC_BLOCK_SIZE, object, bounds);
-        vc_note_lanes(scene->tree.watchers, slot / VC_BLOCK_SIZE, 1u << slot % VC_BLOCK_SIZE);
-        if (vc_block_has_room(block, slot % VC_BLOCK_SIZE) ||
-            vc_block_holds(&scene->tree, block, bounds))
-            return;
-    }
-    vc_resettle(scene, index, switches);
-}
+void vc_settle(viscull_scene *scene, uint32_t index, const vc_object *object, vc_bounds bounds,
+               uint32_t switches);
+
+/* Makes a traveller of an object in the tree. False if there is no memory beside that for
+ * `switches`. */
+bool vc_set_off(viscull_scene *scene, uint32_t index, uint32_t switches);
 
 #endif

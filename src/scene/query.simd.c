@@ -12,7 +12,7 @@
 #define QUEUE_SIZE 32
 
 /* Some prefetches are dropped, so a block is asked for again when this many have queued since. */
-#define REMINDER 24
+#define REMINDER 20
 
 typedef struct walk {
     vc_sieve sieve;
@@ -99,9 +99,9 @@ static void list_next_block(walk *w) {
 }
 
 VC_INLINE void fetch_block(struct waiting next) {
-    vc_prefetch_all(next.block, offsetof(vc_block, packs));
+    vc_prefetch_all_later(next.block, offsetof(vc_block, packs));
     if (next.tests & SHAPE_TESTS)
-        vc_prefetch_all(next.block->packs, sizeof next.block->packs);
+        vc_prefetch_all_later(next.block->packs, sizeof next.block->packs);
 }
 
 VC_INLINE void queue_block(walk *w, struct waiting last) {

@@ -1,23 +1,21 @@
 #include "scene/regroup.h"
 
 #include "scene/cut.h"
+#include "scene/district.h"
 
-#define PILE_SIZE (VC_NODE_SIZE * VC_BLOCK_SIZE)
+#define PILE_SIZE (VC_NODE_SIZE * VC_NODE_SIZE)
 
 /* Children in a node that a repair makes. */
 #define NODE_FILL 6
 
-/* A node is looked over after this much wear. */
-#define WEAR_LIMIT 40
+/* A node above districts is looked over after this many repairs of its children. */
+#define REPAIRS_A_LOOK 4
 
-/* What a look at a node adds to its parent's wear. */
-#define INHERITED_WEAR 12
+/* Wear earns a budget at this rate, which spreads out repairs that fall due together. */
+#define INCOME 2
+#define MOST_BUDGET VC_DISTRICT_SIZE
 
-/* Each arrival or departure adds this much to the budget, which holds enough for a few repairs. */
-#define INCOME 6
-#define MOST_BUDGET (8 * PILE_SIZE)
-
-/* A repair moves objects to other slots, so it must save this share of area and children. */
+/* Regrouping a node's branches must save this share of area and children. */
 #define LEAST_GAIN 0.05f
 
 /* What some children of a node held: objects if its height is 0, and otherwise branches. */
@@ -141,39 +139,41 @@ static bool is_worth_dealing(const pile *p, uint32_t groups, const vc_node *node
     return after <= before * (1 + spared - LEAST_GAIN);
 }
 
-/* Shares a node's grandchildren among as many children or fewer, if that is better. */
-static void repair(vc_tree *tree, vc_objects *objects, uint32_t index) {
+/* Shares a node's grandchildren, which are nodes, among as many children or fewer, if that is
+ * better. */
+static void regroup(vc_tree *tree, vc_objects *objects, uint32_t index) {
     vc_node *node = vc_node_at(tree, index);
     pile p;
     start_pile(&p, node->height, node->tier);
-    for (uint32_t lane = 0; lane < node->count; lane++) {
-        if (node->height)
-            pile_up_node(&p, vc_node_at(tree, node->child[lane]));
-        else
-            pile_up_block(&p, tree, vc_block_at(tree, node->child[lane]));
-    }
-    tree->budget -= p.count;
-    uint32_t fill = node->height ? NODE_FILL : VC_BLOCK_FILL;
-    uint32_t groups = VC_MIN(node->count, (p.count + fill - 1) / fill);
+    for (uint32_t lane = 0; lane < node->count; lane++)
+        pile_up_node(&p, vc_node_at(tree, node->child[lane]));
+    uint32_t groups = VC_MIN(node->count, vc_groups_of(p.count, NODE_FILL));
     cut_pile(&p, groups);
     if (!is_worth_dealing(&p, groups, node))
         return;
     while (node->count)
-        (node->height ? vc_free_node : vc_free_block)(tree, node->child[--node->count]);
+        vc_free_node(tree, node->child[--node->count]);
     for (uint32_t group = 0; group < groups; group++)
         vc_node_append(tree, index, deal(&p, tree, objects, group));
     vc_refit_above(tree, index);
 }
 
-void vc_wear(vc_tree *tree, vc_objects *objects, uint32_t node) {
-    tree->budget = VC_MIN(tree->budget + INCOME, MOST_BUDGET);
-    for (uint32_t wear = 1; node != tree->root; wear = INHERITED_WEAR) {
-        vc_node *worn = vc_node_at(tree, node);
-        worn->wear += wear;
-        if (worn->wear < WEAR_LIMIT || tree->budget < PILE_SIZE)
-            return;
-        worn->wear = 0;
-        repair(tree, objects, node);
-        node = worn->link / VC_NODE_SIZE;
-    }
+static uint32_t parent_of(const vc_tree *tree, uint32_t node) {
+    return vc_node_at(tree, node)->link / VC_NODE_SIZE;
+}
+
+void vc_wear(vc_tree *tree, vc_objects *objects, uint32_t node, uint32_t wear) {
+    tree->budget = VC_MIN(tree->budget + INCOME * (int32_t)wear, MOST_BUDGET);
+    node = parent_of(tree, node);
+    if (node == tree->root)
+        return;
+    vc_node *district = vc_node_at(tree, node);
+    district->wear += wear;
+    if (district->wear < vc_branch_at(tree, district->link).population || tree->budget < 0)
+        return;
+    tree->budget -= (int32_t)vc_renew_district(tree, objects, node);
+
+    while ((node = parent_of(tree, node)) != tree->root &&
+           ++vc_node_at(tree, node)->wear % REPAIRS_A_LOOK == 0)
+        regroup(tree, objects, node);
 }

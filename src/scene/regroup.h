@@ -9,8 +9,8 @@
  * Returns the node that the new block hangs in. */
 uint32_t vc_split_block(vc_tree *tree, vc_objects *objects, uint32_t block, vc_member extra);
 
-/* Notes that an object came or went under a node of height 0, and makes any repair that is due and
- * that the budget allows. It needs no memory. */
-void vc_wear(vc_tree *tree, vc_objects *objects, uint32_t node);
+/* Notes a change under a node of height 0. Its district is renewed once it has as much wear as it
+ * has objects, and the budget allows. That needs no memory, and may move any object's slot. */
+void vc_wear(vc_tree *tree, vc_objects *objects, uint32_t node, uint32_t wear);
 
 #endif

@@ -14,11 +14,12 @@ viscull_status viscull_scene_create(const viscull_scene_desc *desc, viscull_scen
     viscull_scene *made = vc_allocate(&allocator, 1, sizeof *made);
     if (!made)
         return VISCULL_ERROR_MEMORY;
+    viscull_simd best_simd = vc_best_simd();
     *made = (viscull_scene){.allocator = allocator,
-                            .best_simd = vc_best_simd(),
+                            .best_simd = best_simd,
                             .free_mesh = VC_NONE,
                             .objects = {.first_free = VC_NONE},
-                            .tree = vc_tree_empty()};
+                            .tree = vc_tree_empty(best_simd)};
     *scene = made;
     return VISCULL_OK;
 }

@@ -1,4 +1,5 @@
 /* Changing the tree one object at a time. Like a B-tree, it grows by splitting and stays level. */
+#include "scene/district.h"
 #include "scene/regroup.h"
 
 /* A block that an object stretches gets this much of its size to spare on that side. */
@@ -9,29 +10,36 @@
 #define DISTANCE_COST 0.003f
 #define SPLIT_COST 4.0f
 
-vc_tree vc_tree_empty(void) {
-    return (vc_tree){.free_node = VC_NONE, .free_block = VC_NONE, .root = VC_NONE};
+/* The wear of an arrival or a departure, where that of a stretch is 1. */
+#define PASSAGE_WEAR 3
+
+vc_tree vc_tree_empty(viscull_simd simd) {
+    return (vc_tree){.free_node = VC_NONE, .free_block = VC_NONE, .root = VC_NONE, .simd = simd};
 }
 
 void vc_tree_release(const viscull_allocator *allocator, vc_tree *tree) {
     vc_pages_release(allocator, &tree->nodes);
     vc_pages_release(allocator, &tree->blocks);
+    vc_release(allocator, tree->loose_items.items);
 }
 
 size_t vc_tree_bytes(const vc_tree *tree) {
-    return vc_pages_bytes(&tree->nodes) + vc_pages_bytes(&tree->blocks);
+    return vc_pages_bytes(&tree->nodes) + vc_pages_bytes(&tree->blocks) +
+           VC_ARRAY_BYTES(tree->loose_items);
 }
 
 /* Any block or node may be full now, but each later split has to be earned. It takes 16 insertions
  * to need one more block, and, since repairs merge blocks again, at least 4 to split one. It takes
- * 2 such splits to split a node. */
+ * 4 splits of blocks or nodes to need one more node. */
 bool vc_tree_reserve(const viscull_allocator *allocator, vc_tree *tree, uint32_t insertions) {
     size_t blocks = VC_MIN(insertions, tree->blocks.count + insertions / 16 + 1);
     size_t splits = VC_MIN(insertions, tree->blocks.count + insertions / 4 + 1);
-    size_t nodes = VC_MIN(splits * VC_MAX_HEIGHT, tree->nodes.count + splits / 2 + VC_MAX_HEIGHT);
+    size_t nodes = VC_MIN(splits * VC_MAX_HEIGHT,
+                          (4 * (size_t)tree->nodes.count + splits) / 3 + VC_MAX_HEIGHT);
     return vc_pages_reserve(allocator, &tree->blocks, tree->blocks.count + blocks,
                             sizeof(vc_block)) &&
-           vc_pages_reserve(allocator, &tree->nodes, tree->nodes.count + nodes, sizeof(vc_node));
+           vc_pages_reserve(allocator, &tree->nodes, tree->nodes.count + nodes, sizeof(vc_node)) &&
+           vc_reserve_renewals(allocator, tree, tree->blocks.count + blocks);
 }
 
 void vc_tree_trim(const viscull_allocator *allocator, vc_tree *tree) {
@@ -49,6 +57,13 @@ uint32_t vc_tree_population(const vc_tree *tree) {
     return tree->root == VC_NONE ? 0 : vc_sum_node(tree, tree->root).population;
 }
 
+VC_INLINE bool is_same_box(viscull_box a, viscull_box b) {
+    bool same = true;
+    for (int axis = 0; axis < 3; axis++)
+        same &= a.min[axis] == b.min[axis] && a.max[axis] == b.max[axis];
+    return same;
+}
+
 /* Gives a block a new branch. Higher up, only populations change once a branch's box and layers
  * have stayed as they were. */
 static void replace_branch(vc_tree *tree, vc_block *block, vc_branch branch) {
@@ -56,8 +71,7 @@ static void replace_branch(vc_tree *tree, vc_block *block, vc_branch branch) {
     uint32_t change = branch.population - vc_branch_at(tree, link).population;
     while (link != VC_NONE) {
         vc_branch old = vc_branch_at(tree, link);
-        if (viscull_box_contains(branch.box, old.box) &&
-            viscull_box_contains(old.box, branch.box) && branch.layers == old.layers)
+        if (is_same_box(branch.box, old.box) && branch.layers == old.layers)
             break;
         vc_node_put(vc_parent(tree, link), link % VC_NODE_SIZE, branch);
         branch = vc_sum_node(tree, link / VC_NODE_SIZE);
@@ -90,22 +104,13 @@ static uint32_t cheapest_lane(const vc_node *node, viscull_box box) {
     return best;
 }
 
-/* The lane of the root that holds a tier, or the root's count if none does. */
-static uint32_t lane_of_tier(const vc_tree *tree, vc_tier tier) {
-    const vc_node *root = vc_node_at(tree, tree->root);
-    uint32_t lane = 0;
-    while (lane < root->count && vc_node_at(tree, root->child[lane])->tier != tier)
-        lane++;
-    return lane;
-}
-
 void vc_tree_insert(vc_tree *tree, vc_objects *objects, vc_member member, vc_tier tier) {
     vc_bounds bounds = vc_object_world_bounds(vc_object_at(objects, member.object));
     if (tree->root == VC_NONE) {
         tree->origin = bounds.center;
         tree->root = vc_new_node(tree, VC_MAX_HEIGHT, tier);
     }
-    uint32_t first_lane = lane_of_tier(tree, tier);
+    uint32_t first_lane = vc_lane_of_tier(tree, tier);
     if (first_lane == vc_node_at(tree, tree->root)->count) {
         uint32_t top = vc_new_node(tree, 0, tier);
         vc_node_append(tree, top, vc_make_block(tree, objects, &member, 1, tier));
@@ -132,7 +137,7 @@ void vc_tree_insert(vc_tree *tree, vc_objects *objects, vc_member member, vc_tie
         block->area_limit = VC_MAX(block->area_limit, vc_box_area(grown.box));
         vc_block_measure_room(tree, block);
     }
-    vc_wear(tree, objects, parent);
+    vc_wear(tree, objects, parent, PASSAGE_WEAR);
 }
 
 /* Takes a branch out of its node, and the node out of the tree if that empties it. */
@@ -177,7 +182,7 @@ static void copy_lane(vc_block *block, uint32_t to, uint32_t from) {
 vc_member vc_tree_remove(vc_tree *tree, vc_objects *objects, uint32_t slot) {
     uint32_t index = slot / VC_BLOCK_SIZE, lane = slot % VC_BLOCK_SIZE;
     vc_block *block = vc_block_at(tree, index);
-    vc_prefetch_all(block, sizeof *block);
+    vc_prefetch_all_later(block, sizeof *block);
     vc_member member = vc_block_member(block, lane);
     if (!--block->count) {
         remove_branch(tree, block->link);
@@ -191,7 +196,7 @@ vc_member vc_tree_remove(vc_tree *tree, vc_objects *objects, uint32_t slot) {
     vc_branch rest = vc_sum_block(tree, index);
     block->area_limit = VC_MIN(block->area_limit, VC_STRETCH_LIMIT * vc_box_area(rest.box));
     replace_branch(tree, block, rest);
-    vc_wear(tree, objects, block->link / VC_NODE_SIZE);
+    vc_wear(tree, objects, block->link / VC_NODE_SIZE, PASSAGE_WEAR);
     return member;
 }
 
@@ -231,12 +236,12 @@ bool vc_tree_stretch(vc_tree *tree, vc_objects *objects, uint32_t slot, bool ins
     vc_block *block = vc_block_at(tree, index);
     if (!insist && block->tier == VC_SETTLED)
         return false;
-    vc_prefetch_all(block, sizeof *block);
     vc_branch tight = vc_sum_block(tree, index);
     if (!insist && vc_box_area(tight.box) > block->area_limit)
         return false;
     follow_objects(tree, objects, index, tight.box);
     tight.box = with_margin(tight.box, vc_branch_at(tree, block->link).box);
     replace_branch(tree, block, tight);
+    vc_wear(tree, objects, block->link / VC_NODE_SIZE, 1);
     return true;
 }

@@ -5,8 +5,9 @@
  * are tight, and relative to an origin in doubles.
  *
  * The root holds up to two height-balanced subtrees, one for each tier. An object is settled until
- * it first leaves its block's box, and a traveller from then until the next rebuild. So the few
- * that travel share a few blocks, which stay in the cache, and the rest stay tight and unchanged.
+ * it leaves its block's box or has moved many times, and a traveller from then until the next
+ * rebuild. So the few that travel share a few blocks, which stay in the cache, and the rest stay
+ * tight and unchanged.
  */
 #ifndef VC_TREE_H
 #define VC_TREE_H
@@ -38,7 +39,8 @@ typedef struct vc_node {
     uint32_t count;
     uint32_t height; /* 0 if its children are blocks; VC_MAX_HEIGHT in the root */
     vc_link link;
-    uint32_t wear; /* arrivals and departures below, since it was last looked over */
+    uint32_t
+        wear; /* in a district, changes since its renewal; higher up, repairs of its children */
     vc_tier tier;
     uint32_t padding[3]; /* to a whole number of cache lines */
 } vc_node;
@@ -55,20 +57,31 @@ typedef struct vc_block {
     uint32_t occluders, with_lods; /* a bit for each with VC_OCCLUDES, and with VC_DETAILED */
     uint32_t loose;   /* a bit for each whose own bounds are tighter than its box here */
     float area_limit; /* an object that would stretch the block past this leaves it */
+    /* From the origin to the low and the high faces of its box in its parent, or a bit less. They
+     * are the upper halves of floats, to fit in the first cache line. */
+    uint16_t room[2][3];
     vc_tier tier;
-    uint16_t room[3][2]; /* from the origin to each face of its box in its parent, or a bit less */
     uint32_t user[VC_BLOCK_SIZE];
     vc_pack packs[VC_BLOCK_SIZE / 8];
     uint32_t object[VC_BLOCK_SIZE];
     uint32_t layers[VC_BLOCK_SIZE];
 } vc_block;
 
+/* An object on its way to a block. */
+typedef struct vc_item {
+    float center[3];
+    vc_member member;
+} vc_item;
+
 typedef struct vc_tree {
     vc_pages nodes, blocks;
     uint32_t free_node, free_block;
-    uint32_t root;   /* VC_NONE if the tree is empty */
-    uint32_t budget; /* how many objects or branches repairs may yet look at */
-    vc_vec origin;   /* near the objects, so that nodes' floats serve far from the world's origin */
+    uint32_t root;  /* VC_NONE if the tree is empty */
+    int32_t budget; /* how many objects repairs may yet look at; they wait while it is in debt */
+    uint32_t settled_moves; /* a count that wraps around */
+    vc_vec origin; /* near the objects, so that nodes' floats serve far from the world's origin */
+    VC_ARRAY(vc_item) loose_items; /* working memory for repairs */
+    viscull_simd simd;
     vc_watcher *watchers;
 } vc_tree;
 
@@ -97,7 +110,7 @@ VC_INLINE vc_member vc_block_member(const vc_block *block, uint32_t lane) {
     return (vc_member){block->object[lane], block->user[lane], block->layers[lane]};
 }
 
-vc_tree vc_tree_empty(void);
+vc_tree vc_tree_empty(viscull_simd simd);
 void vc_tree_release(const viscull_allocator *allocator, vc_tree *tree);
 size_t vc_tree_bytes(const vc_tree *tree);
 

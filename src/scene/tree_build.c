@@ -1,9 +1,13 @@
 #include "scene/tree_build.h"
 
 #include "scene/branch.h"
+#include "scene/district.h"
 
 /* Objects are fetched this many ahead. */
 #define LEAD 16
+
+/* Blocks under a node of a district that is renewed. It has room for one to split. */
+#define DISTRICT_NODE_FILL (VC_NODE_SIZE - 1)
 
 /* The shape of a tree. Level 0 is the objects, and level 1 the blocks. Each level shares the one
  * below evenly, and the last has only one node. */
@@ -12,9 +16,9 @@ typedef struct shape {
 } shape;
 
 static shape shape_for(uint32_t objects) {
-    shape s = {{objects, (objects + VC_BLOCK_FILL - 1) / VC_BLOCK_FILL}, 2, 1};
+    shape s = {{objects, vc_groups_of(objects, VC_BLOCK_FILL)}, 2, 1};
     do {
-        s.sizes[s.levels] = (s.sizes[s.levels - 1] + VC_NODE_SIZE - 1) / VC_NODE_SIZE;
+        s.sizes[s.levels] = vc_groups_of(s.sizes[s.levels - 1], VC_NODE_SIZE);
         s.node_count += s.sizes[s.levels];
     } while (s.sizes[s.levels++] > 1);
     return s;
@@ -54,8 +58,8 @@ static vc_vec choose_origin(const vc_objects *objects, const vc_build *build) {
 
 VC_INLINE void prefetch_ahead(const vc_objects *objects, const vc_build *build, uint32_t item) {
     uint32_t object = build->items[VC_MIN(item + LEAD, build->count - 1)].member.object;
-    vc_prefetch_object(vc_object_at(objects, object));
-    vc_prefetch(vc_entry_at(objects, object));
+    vc_prefetch_all_later(vc_object_at(objects, object), sizeof(vc_object));
+    vc_prefetch_later(vc_entry_at(objects, object));
 }
 
 static void find_centers(const vc_objects *objects, vc_build *build, vc_vec origin) {
@@ -79,14 +83,14 @@ static void order_items(const shape *s, vc_item *items) {
 }
 
 static vc_branch make_block(vc_tree *tree, vc_objects *objects, const vc_build *build,
-                            const shape *s, uint32_t block) {
+                            const shape *s, uint32_t block, vc_tier tier) {
     vc_member members[VC_BLOCK_SIZE];
     uint32_t first = first_child(s, 1, block), count = first_child(s, 1, block + 1) - first;
     for (uint32_t i = 0; i < count; i++) {
         prefetch_ahead(objects, build, first + i);
         members[i] = build->items[first + i].member;
     }
-    return vc_make_block(tree, objects, members, count, VC_SETTLED);
+    return vc_make_block(tree, objects, members, count, tier);
 }
 
 /* From the blocks up. The nodes of a level get consecutive indices. */
@@ -97,7 +101,7 @@ static void make_levels(vc_tree *tree, vc_objects *objects, const vc_build *buil
             uint32_t node = vc_new_node(tree, level - 2, VC_SETTLED);
             for (uint32_t j = first_child(s, level, i); j < first_child(s, level, i + 1); j++)
                 vc_node_append(tree, node,
-                               level == 2 ? make_block(tree, objects, build, s, j)
+                               level == 2 ? make_block(tree, objects, build, s, j, VC_SETTLED)
                                           : vc_sum_node(tree, next_child++));
         }
     }
@@ -105,12 +109,28 @@ static void make_levels(vc_tree *tree, vc_objects *objects, const vc_build *buil
     vc_node_append(tree, tree->root, vc_sum_node(tree, next_child));
 }
 
+void vc_build_district(vc_tree *tree, vc_objects *objects, const vc_build *build, uint32_t district,
+                       uint32_t most_blocks, uint32_t most_nodes) {
+    vc_tier tier = vc_node_at(tree, district)->tier;
+    uint32_t blocks = VC_MIN(most_blocks, vc_groups_of(build->count, VC_BLOCK_FILL));
+    uint32_t nodes = VC_MIN(most_nodes, vc_groups_of(blocks, DISTRICT_NODE_FILL));
+    shape s = {.sizes = {build->count, blocks, nodes, 1}, .levels = 4};
+    order_items(&s, build->items);
+    for (uint32_t i = 0; i < nodes; i++) {
+        uint32_t node = vc_new_node(tree, 0, tier);
+        for (uint32_t j = first_child(&s, 2, i); j < first_child(&s, 2, i + 1); j++)
+            vc_node_append(tree, node, make_block(tree, objects, build, &s, j, tier));
+        vc_node_append(tree, district, vc_sum_node(tree, node));
+    }
+}
+
 bool vc_build_begin(const viscull_allocator *allocator, vc_tree *tree, uint32_t extra,
                     vc_build *build) {
     shape s = shape_for(vc_tree_population(tree) + extra);
     *build = (vc_build){0};
     if (vc_pages_reserve(allocator, &tree->blocks, s.sizes[1], sizeof(vc_block)) &&
-        vc_pages_reserve(allocator, &tree->nodes, s.node_count, sizeof(vc_node)))
+        vc_pages_reserve(allocator, &tree->nodes, s.node_count, sizeof(vc_node)) &&
+        vc_reserve_renewals(allocator, tree, s.sizes[1]))
         build->items = vc_allocate(allocator, s.sizes[0], sizeof *build->items);
     if (!build->items) {
         vc_tree_trim(allocator, tree);

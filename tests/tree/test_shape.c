@@ -4,6 +4,8 @@
 #define OBJECTS 60000
 #define MOST_TREE_BYTES 64
 #define BYSTANDERS 200
+#define SWARM (OBJECTS / 3)
+#define SWARM_FRAMES 30
 
 typedef vec4 placer(uint32_t index, uint64_t *luck);
 
@@ -56,6 +58,54 @@ static void add_move_and_rebuild(placer *place) {
     check_tree(scene);
     assert_ok(viscull_scene_rebuild(scene));
     check_tree(scene);
+    free(objects);
+    viscull_scene_destroy(scene);
+}
+
+static void check_box_query(const viscull_scene *scene, const vec4 *places, viscull_box box) {
+    uint32_t *user = allocate(OBJECTS + 1, sizeof *user), count;
+    bool *listed = allocate(OBJECTS + 1, sizeof *listed);
+    const viscull_query query = {.box = &box, .origin = {0, 0, -300}};
+    assert_ok(viscull_scene_query(scene, &query, user, OBJECTS + 1, &count));
+    assert_true(count > OBJECTS / 100);
+    mark_listed(user, count, listed, OBJECTS + 1);
+    for (uint32_t i = 0; i < OBJECTS; i++) {
+        double gap = -INFINITY, place[] = {places[i].x, places[i].y, places[i].z};
+        for (int axis = 0; axis < 3; axis++)
+            gap = greater(gap, greater(box.min[axis] - place[axis], place[axis] - box.max[axis]));
+        if (fabs(gap - 0.05) > 1e-3)
+            assert_int_equal(listed[i], gap < 0.05);
+    }
+    free(listed);
+    free(user);
+}
+
+/* Districts mingle, and are parted and renewed, in the middle of batches. */
+static void a_swarm_flies_through_the_rest(void **state) {
+    (void)state;
+    viscull_scene *scene = new_scene();
+    add_wall(scene, add_mesh(scene, &cube), OBJECTS);
+    viscull_object *objects = allocate(OBJECTS, sizeof *objects);
+    vec4 *places = allocate(OBJECTS, sizeof *places);
+    double *transforms = allocate(SWARM, 16 * sizeof *transforms);
+    uint64_t luck = 1;
+    for (uint32_t i = 0; i < OBJECTS; i++) {
+        places[i] = scatter(&luck, 30);
+        objects[i] = add_object(scene, (viscull_object_desc){.box = &unit_box, .user = i},
+                                behind_the_wall(places[i]));
+    }
+    for (int frame = 0; frame < SWARM_FRAMES; frame++) {
+        uint64_t courses = 2;
+        for (size_t i = 0; i < SWARM; i++) {
+            places[i] = vec4_add(places[i], scatter(&courses, 0.5));
+            mat4_store(behind_the_wall(places[i]), transforms + 16 * i);
+        }
+        assert_ok(viscull_objects_move64(scene, objects, SWARM, transforms));
+        check_box_query(scene, places, box_around(scatter(&luck, 20), 12));
+    }
+    check_tree(scene);
+    free(transforms);
+    free(places);
     free(objects);
     viscull_scene_destroy(scene);
 }
@@ -122,9 +172,11 @@ static void in_no_order(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(all_at_one_point), cmocka_unit_test(sorted_along_a_line),
-        cmocka_unit_test(sorted_in_rows), cmocka_unit_test(in_no_order),
-        cmocka_unit_test(boxes_follow_the_least_move)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(all_at_one_point),
+                                       cmocka_unit_test(sorted_along_a_line),
+                                       cmocka_unit_test(sorted_in_rows),
+                                       cmocka_unit_test(in_no_order),
+                                       cmocka_unit_test(a_swarm_flies_through_the_rest),
+                                       cmocka_unit_test(boxes_follow_the_least_move)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
