@@ -93,7 +93,7 @@ static void state_limits(const job *work) {
         "The result holds only for those views (%u at %ux%u%s); from others, parts may be "
         "missing.%s",
         work->frame_count, work->width, work->height,
-        asked->samples == SAMPLES_CENTRES ? ", at pixel centres" : "",
+        asked->samples == SAMPLES_CENTRES || asked->exact_msaa ? ", at those --samples" : "",
         chose_views ? "" : " None were given: --orbit 64 looks from all round, and from below.");
 }
 

@@ -58,19 +58,16 @@ static void pass_object(channel *link, model_object *object) {
     object->name = pass_string(link, object->name);
 }
 
-static void pass_note(channel *link, model *scene, uint32_t index) {
-    char *note = pass_string(link, link->receiving ? NULL : scene->notes[index]);
-    if (link->receiving && note) {
-        model_add_note(scene, "%s", note);
-        free(note);
-    }
+static void add_note(model *scene, const char *text) {
+    model_add_note(scene, "%s", text);
 }
 
-static void pass_file(channel *link, model *scene, uint32_t index) {
-    char *path = pass_string(link, link->receiving ? NULL : scene->files[index]);
-    if (link->receiving && path) {
-        model_add_file(scene, path);
-        free(path);
+static void pass_text(channel *link, model *scene, char *const *list, uint32_t index,
+                      void (*add)(model *scene, const char *text)) {
+    char *text = pass_string(link, link->receiving ? NULL : list[index]);
+    if (link->receiving && text) {
+        add(scene, text);
+        free(text);
     }
 }
 
@@ -82,9 +79,9 @@ static void pass_additions(channel *link, model *scene, model before) {
     for (uint32_t i = before.object_count; i < after.object_count; i++)
         pass_object(link, link->receiving ? model_add_object(scene) : &scene->objects[i]);
     for (uint32_t i = before.note_count; i < after.note_count; i++)
-        pass_note(link, scene, i);
+        pass_text(link, scene, scene->notes, i, add_note);
     for (uint32_t i = before.file_count; i < after.file_count; i++)
-        pass_file(link, scene, i);
+        pass_text(link, scene, scene->files, i, model_add_file);
 }
 
 static bool pass_outcome(channel *link, bool done, model *scene, model before, failure *why) {
