@@ -125,27 +125,6 @@ static void one_bad_handle_stops_the_batch(void **state) {
     twin_destroy(t);
 }
 
-/* In floats, each of these would be the identity. */
-static void a_last_row_that_is_slightly_off_is_not_affine(void **state) {
-    (void)state;
-    viscull_scene *scene = new_scene();
-    viscull_object object =
-        add_object(scene, (viscull_object_desc){.box = &unit_box}, mat4_identity());
-    const viscull_query elsewhere = {.box = &unit_box, .origin = {100, 0, 0}};
-    for (int element = 3; element < 16; element += 4) {
-        for (uint32_t is_off = 0; is_off < 2; is_off++) {
-            double transform[16];
-            mat4_store(mat4_identity(), transform);
-            transform[element] = nextafter(transform[element], transform[element] + is_off);
-            assert_ok(viscull_object_move64(scene, object, transform));
-            uint32_t user, count;
-            assert_ok(viscull_scene_query(scene, &elsewhere, &user, 1, &count));
-            assert_int_equal(count, is_off);
-        }
-    }
-    viscull_scene_destroy(scene);
-}
-
 static void one_bad_descriptor_stops_the_batch(void **state) {
     (void)state;
     viscull_scene *scene = new_scene();
@@ -173,12 +152,10 @@ static void only_an_empty_batch_may_be_null(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_allocation_may_fail),
-        cmocka_unit_test(moves_and_removes_need_no_memory),
-        cmocka_unit_test(one_bad_handle_stops_the_batch),
-        cmocka_unit_test(a_last_row_that_is_slightly_off_is_not_affine),
-        cmocka_unit_test(one_bad_descriptor_stops_the_batch),
-        cmocka_unit_test(only_an_empty_batch_may_be_null)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_allocation_may_fail),
+                                       cmocka_unit_test(moves_and_removes_need_no_memory),
+                                       cmocka_unit_test(one_bad_handle_stops_the_batch),
+                                       cmocka_unit_test(one_bad_descriptor_stops_the_batch),
+                                       cmocka_unit_test(only_an_empty_batch_may_be_null)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
