@@ -418,7 +418,8 @@ typedef enum viscull_object_flag {
      * culled. */
     VISCULL_DEFORMS = 4,
 
-    /* It is never culled, wherever it is and however small, unless it or its layers are hidden. */
+    /* It is never culled, wherever it is and however small, unless it is hidden, its layers are, or
+     * its bounds are empty. */
     VISCULL_PINNED = 8,
 
     /* It is drawn with no depth test, as outlines and X-ray highlights are, so nothing hides it. */
@@ -431,7 +432,7 @@ typedef enum viscull_object_flag {
 } viscull_object_flag;
 
 /* How far what is drawn may reach past the bounds. A padded object does not occlude, and its
- * clusters are not culled. */
+ * clusters are not culled. With `world` set, a transform that has no inverse cannot be used. */
 typedef struct viscull_padding {
     float world;  /* in any direction, whatever the object's scale: depth bias, displacement */
     float pixels; /* on each axis of the screen: half the width of a point, a line or a label */
@@ -455,7 +456,8 @@ typedef struct viscull_object_desc {
     viscull_padding padding;
 
     /* The camera's `min_pixels` drops an object of a group only if the whole group is that small
-     * too, so a railing of small parts stays. Number groups from 1 up, to VISCULL_MAX_GROUPS. */
+     * too, so a railing of small parts stays. Number groups from 1 up, to VISCULL_MAX_GROUPS:
+     * memory follows the highest number. */
     uint32_t group;
 
     /* What these planes cut away of it neither shows nor occludes: see viscull_scene_set_sections.
@@ -613,8 +615,8 @@ typedef struct viscull_view_desc {
      * cannot be set. It takes about 1.2 bytes a pixel. */
     uint32_t buffer_width, buffer_height;
 
-    /* The most occluder patches to draw in a frame; 0 sets no limit. A limit costs culling, never
-     * correctness; within a few frames it is the smallest that are left out. See
+    /* The most occluder patches to draw for an eye in a frame; 0 sets no limit. A limit costs
+     * culling, never correctness; within a few frames it is the smallest that are left out. See
      * viscull_result.patches for what a frame takes. */
     uint32_t occluder_budget;
 
@@ -674,7 +676,7 @@ typedef struct viscull_result {
     } culled;
 
     uint32_t unbounded; /* kept only because their bounds or transforms cannot be used */
-    uint32_t patches;   /* occluder patches chosen for drawing */
+    uint32_t patches;   /* occluder patches chosen for drawing, for all eyes */
     bool occlusion_ran; /* false when it is off, or resting */
 
     /* With clusters on, all that there is to draw of the objects' meshes, in the order of the
@@ -790,9 +792,9 @@ typedef struct viscull_explanation {
 } viscull_explanation;
 
 /* Why the view's last cull kept or dropped an object. The cull records nothing for this: it repeats
- * the object's tests, and so the scene must not have changed since. After a stereo cull it tells of
- * the eye in which the object got furthest, or else of the left. Finding hiders draws the occluders
- * in front of the object again, in memory of its own. */
+ * the object's tests, and so the scene must not have changed since. After a stereo cull the numbers
+ * are the left eye's, unless the object is outside it and less so for the right. Finding hiders
+ * draws the occluders in front of the object again, in memory of its own. */
 viscull_status viscull_explain(const viscull_view *view, viscull_object object,
                                viscull_explanation *explanation);
 

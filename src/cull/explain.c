@@ -38,8 +38,11 @@ static worst_plane worst_in_eye(const vc_eye *eye, const subject *s) {
     if (!shows_layers(eye, s))
         return (worst_plane){0, -INFINITY};
     float padding = vc_object_traits(&eye->scene->objects, s->object).padding.pixels;
-    viscull_frustum frustum = vc_camera_widen(&eye->camera, padding);
-    return find_worst(frustum.planes, eye->camera.culling_planes, s->object);
+    vc_widening widening = vc_camera_widening(&eye->camera);
+    viscull_plane planes[VC_MAX_PLANES];
+    for (uint32_t i = 0; i < eye->camera.frustum.plane_count; i++)
+        planes[i] = vc_widened_plane(&eye->camera, &widening, i, padding);
+    return find_worst(planes, eye->camera.culling_planes, s->object);
 }
 
 /* The left, unless the object is outside it and less so for the right. */

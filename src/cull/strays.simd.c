@@ -3,21 +3,38 @@
 #include "cull/order.h"
 #include "raster/triage.h"
 
-/* Each eye's planes, moved out by the padding that was last asked for. */
-typedef struct margins {
-    float pixels;
-    viscull_frustum frusta[VC_MAX_EYES];
-} margins;
+/* How many strays ahead their records are fetched. */
+#define LEAD 8
 
-static void set_margins(const viscull_view *view, margins *m, float pixels) {
-    m->pixels = pixels;
+typedef struct court {
+    const viscull_view *view;
+    vc_widening widenings[VC_MAX_EYES];
+} court;
+
+static court court_of(const viscull_view *view) {
+    court c = {.view = view};
     for (uint32_t i = 0; i < view->eye_count; i++)
-        m->frusta[i] = vc_camera_widen(&view->eyes[i].camera, pixels);
+        c.widenings[i] = vc_camera_widening(&view->eyes[i].camera);
+    return c;
 }
 
-/* Takes the rectangle around the object, widened, at the object's least depth. */
-static bool wide_object_shows(const viscull_buffer *buffer, const vc_object *object, float pixels) {
-    vc_bounds world = vc_object_world_bounds(object);
+/* The object's own box is tested only against a plane that its box in the world crosses. */
+VC_INLINE bool is_inside(const vc_camera *camera, const vc_widening *widening,
+                         const vc_object *object, vc_bounds world, float pixels) {
+    for (uint32_t planes = camera->culling_planes; planes;) {
+        viscull_plane plane = vc_widened_plane(camera, widening, vc_take_bit(&planes), pixels);
+        double distance = vc_plane_distance(&plane, world.center);
+        if (distance >= 0)
+            continue;
+        if (distance + vc_dot(vc_abs(vc_plane_normal(&plane)), world.extent) < 0 ||
+            vc_separating_plane(&plane, 1, object) != VC_NONE)
+            return false;
+    }
+    return true;
+}
+
+/* Takes the rectangle around the bounds, widened, at their least depth. */
+static bool wide_bounds_show(const viscull_buffer *buffer, vc_bounds world, float pixels) {
     vc_projector projector = vc_projector_from(buffer, world.center);
     float extent[3];
     vc_narrow(world.extent, extent);
@@ -36,48 +53,42 @@ static bool wide_object_shows(const viscull_buffer *buffer, const vc_object *obj
     return vc_cells_show(&buffer->grid, vc_rect_at(&rects, 0), vc_flat_shape, &rects.nearest[0]);
 }
 
-/* The set of eyes that show the stray's layers, and whose planes do not rule it out. */
-static uint32_t eyes_facing(const viscull_view *view, const margins *m, const vc_member *stray,
-                            const vc_object *object) {
-    uint32_t eyes = 0;
+static vc_tally judge(const court *c, const vc_member *stray) {
+    const viscull_view *view = c->view;
+    const vc_objects *objects = &view->scene->objects;
+    const vc_object *object = vc_object_at(objects, stray->object);
+    vc_bounds world = vc_object_world_bounds(object);
+    float pixels = vc_object_traits(objects, object).padding.pixels;
+    uint32_t eyes = 0; /* the set of those that it is before */
     for (uint32_t i = 0; i < view->eye_count; i++) {
         const vc_eye *eye = &view->eyes[i];
-        if (vc_stray_is_kept(&view->scene->objects, stray, eye->hidden_layers) &&
+        if (vc_stray_is_kept(objects, stray, eye->hidden_layers) &&
             (vc_is_never_culled(object) ||
-             vc_separating_plane(m->frusta[i].planes, eye->camera.culling_planes, object) ==
-                 VC_NONE))
+             is_inside(&eye->camera, &c->widenings[i], object, world, pixels)))
             eyes |= 1u << i;
     }
-    return eyes;
-}
-
-static vc_tally judge(const viscull_view *view, margins *m, const vc_member *stray) {
-    const vc_object *object = vc_object_at(&view->scene->objects, stray->object);
-    float pixels = vc_object_traits(&view->scene->objects, object).padding.pixels;
-    if (pixels != m->pixels)
-        set_margins(view, m, pixels);
-    uint32_t eyes = eyes_facing(view, m, stray, object);
     if (eyes && vc_is_never_culled(object))
         return (vc_tally){.inside = 1, .kept = 1, .unbounded = !(object->flags & VISCULL_PINNED)};
     if (!eyes || vc_is_absent(view->scene, object))
         return (vc_tally){0};
-    if (vc_is_too_small(view, object))
+    if (view->filter != VC_FILTER_NONE && vc_is_too_small(view, object))
         return (vc_tally){.inside = 1, .too_small = 1};
 
     bool shows = object->flags & VISCULL_THROUGH_WALLS || !vc_eye_buffer(&view->eyes[0]);
     while (eyes && !shows)
-        shows = wide_object_shows(&view->eyes[vc_take_bit(&eyes)].buffer, object, pixels);
+        shows = wide_bounds_show(&view->eyes[vc_take_bit(&eyes)].buffer, world, pixels);
     return (vc_tally){.inside = 1, .kept = shows};
 }
 
 vc_tally VC_SIMD(vc_retrace_stray)(const viscull_view *view, const vc_member *stray) {
-    margins m = {.pixels = -1};
-    return judge(view, &m, stray);
+    court c = court_of(view);
+    return judge(&c, stray);
 }
 
 static void write_row(const viscull_view *view, uint32_t at, const vc_member *stray) {
     view->user.items[at] = stray->user;
-    view->lod.items[at] = vc_draw_lod(view, stray->object);
+    view->lod.items[at] =
+        view->desc.lod == VISCULL_LOD_FINEST ? 0 : vc_draw_lod(view, stray->object);
     if (vc_lists_objects(view))
         view->objects.items[at] = stray->object;
     const vc_object *object = vc_object_at(&view->scene->objects, stray->object);
@@ -92,10 +103,13 @@ static void write_row(const viscull_view *view, uint32_t at, const vc_member *st
 }
 
 void VC_SIMD(vc_list_strays)(const viscull_view *view, vc_range some, vc_worker *worker) {
-    margins m = {.pixels = -1};
+    const vc_objects *objects = &view->scene->objects;
+    court c = court_of(view);
     for (uint32_t i = some.begin; i < some.end; i++) {
-        const vc_member *stray = vc_stray_at(&view->scene->objects, i);
-        vc_tally tally = judge(view, &m, stray);
+        if (i + LEAD < some.end)
+            vc_prefetch_object(vc_object_at(objects, vc_stray_at(objects, i + LEAD)->object));
+        const vc_member *stray = vc_stray_at(objects, i);
+        vc_tally tally = judge(&c, stray);
         if (tally.kept)
             write_row(view, worker->first_output + worker->tally.kept, stray);
         vc_tally_add(&worker->tally, tally);

@@ -22,12 +22,16 @@ static row world_row(const double projection[16], int index, const vc_affine *vi
     return (row){vc_pull_normal(view, slope), projection[12 + index]};
 }
 
+static viscull_plane plane_of(row r, double scale, vc_vec origin) {
+    vc_vec normal = vc_scale(r.slope, scale);
+    return (viscull_plane){{normal.x, normal.y, normal.z},
+                           r.offset * scale - vc_dot(normal, origin)};
+}
+
 /* The plane that keeps r >= 0. False if there is none, as for a far plane at infinity. */
 static bool find_plane(row r, vc_vec origin, viscull_plane *plane) {
     double scale = 1 / vc_length(r.slope);
-    vc_vec normal = vc_scale(r.slope, scale);
-    *plane =
-        (viscull_plane){{normal.x, normal.y, normal.z}, r.offset * scale - vc_dot(normal, origin)};
+    *plane = plane_of(r, scale, origin);
     return scale > 0 && isfinite(plane->offset);
 }
 
@@ -153,10 +157,15 @@ static row ray_row(const vc_camera *camera, int axis) {
                  vc_component(camera->to_ray.origin, axis)};
 }
 
+/* What X and Y are divided by. */
+static row ray_divisor(const vc_camera *camera) {
+    return camera->perspective ? ray_row(camera, 2) : (row){.offset = 1};
+}
+
 vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t width,
                          uint32_t height) {
     vc_camera cropped = *camera;
-    row z = ray_row(camera, 2), w = camera->perspective ? z : (row){.offset = 1}, across[2];
+    row z = ray_row(camera, 2), w = ray_divisor(camera), across[2];
     viscull_plane *sides = cropped.frustum.planes;
     for (int axis = 0; axis < 2; axis++) {
         double scale = 1 / (window.max[axis] - window.min[axis]);
@@ -171,9 +180,15 @@ vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t wid
     return cropped;
 }
 
-viscull_frustum vc_camera_widen(const vc_camera *camera, double pixels) {
-    double x = pixels / camera->width, y = pixels / camera->height;
-    return vc_camera_crop(camera, (vc_window){{-x, -y}, {1 + x, 1 + y}}, 1, 1).frustum;
+vc_widening vc_camera_widening(const vc_camera *camera) {
+    vc_widening widening;
+    row w = ray_divisor(camera);
+    for (int side = 0; side < VC_SIDE_PLANES; side++) {
+        row across = ray_row(camera, side / 2), edge = side % 2 ? mix(w, 1, across, -1) : across;
+        double scale = 1 / (vc_length(edge.slope) * (side < 2 ? camera->width : camera->height));
+        widening.sides[side] = plane_of(w, scale, camera->eye);
+    }
+    return widening;
 }
 
 /* A sphere's two tangent planes through the eye lie on the screen at the roots s of

@@ -58,12 +58,29 @@ typedef struct vc_window {
     double min[2], max[2];
 } vc_window;
 
-/* The camera that shows a window, in so many pixels. The window may be larger than the screen. */
+/* The camera that shows a window, in so many pixels. */
 vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t width,
                          uint32_t height);
 
-/* The frustum, with its sides moved out by so many pixels. */
-viscull_frustum vc_camera_widen(const vc_camera *camera, double pixels);
+/* What to add to each side of the frustum to move it out by one pixel. */
+typedef struct vc_widening {
+    viscull_plane sides[VC_SIDE_PLANES];
+} vc_widening;
+
+vc_widening vc_camera_widening(const vc_camera *camera);
+
+/* One of the camera's planes, moved out if it is a side. Its normal is then not quite of length 1.
+ */
+VC_INLINE viscull_plane vc_widened_plane(const vc_camera *camera, const vc_widening *widening,
+                                         uint32_t index, double pixels) {
+    viscull_plane plane = camera->frustum.planes[index];
+    if (index >= VC_SIDE_PLANES || pixels == 0)
+        return plane;
+    for (int axis = 0; axis < 3; axis++)
+        plane.normal[axis] += pixels * widening->sides[index].normal[axis];
+    plane.offset += pixels * widening->sides[index].offset;
+    return plane;
+}
 
 /* The longer side, in pixels, of the rectangle around a sphere's picture. Infinite if the sphere
  * reaches behind the eye. */

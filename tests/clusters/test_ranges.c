@@ -113,8 +113,8 @@ static void threads_change_nothing_and_a_steady_frame_allocates_nothing(void **s
     row *balls = *state;
     pool *workers = pool_create(3);
     const viscull_tasks tasks[] = {backward_tasks(), pool_tasks(workers)};
-    viscull_view *alone = view_of(balls, VISCULL_CLUSTERS_INDICES, (viscull_tasks){0});
     for (size_t i = 0; i < COUNT_OF(tasks); i++) {
+        viscull_view *alone = view_of(balls, VISCULL_CLUSTERS_INDICES, (viscull_tasks){0});
         viscull_view *view = view_of(balls, VISCULL_CLUSTERS_INDICES, tasks[i]);
         size_t requests = 0;
         for (int frame = 0; frame < 4; frame++) {
@@ -123,20 +123,20 @@ static void threads_change_nothing_and_a_steady_frame_allocates_nothing(void **s
         }
         assert_int_equal(balls->books.requests, requests);
         viscull_view_destroy(view);
+        viscull_view_destroy(alone);
     }
-    viscull_view_destroy(alone);
     pool_destroy(workers);
 }
 
 static void far_from_the_origin_is_the_same_as_near(void **state) {
-    row *balls = *state, far = {.made = balls->made};
-    fill_row(&far, 1e7);
+    row *balls = *state, distant = {.made = balls->made};
+    fill_row(&distant, 1e7);
     viscull_view *here = view_of(balls, VISCULL_CLUSTERS_RANGES, (viscull_tasks){0});
-    viscull_view *there = view_of(&far, VISCULL_CLUSTERS_RANGES, (viscull_tasks){0});
+    viscull_view *there = view_of(&distant, VISCULL_CLUSTERS_RANGES, (viscull_tasks){0});
     assert_same_ranges(cull(here, look_ahead()), cull(there, look(1e7, 0, 0, 0)));
     viscull_view_destroy(there);
     viscull_view_destroy(here);
-    viscull_scene_destroy(far.scene);
+    viscull_scene_destroy(distant.scene);
 }
 
 /* Floats are a sixteenth apart out there, and the eye is between two of them. A strip that shows by
