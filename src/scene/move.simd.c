@@ -41,13 +41,9 @@ VC_INLINE bool is_modest(const vc_moves *moves, size_t i, const float limits[16]
     static const float corner[8] = {[7] = 1};
     f8 left = f8_abs(load_two_columns(moves, 16 * i));
     f8 right = f8_abs(f8_sub(load_two_columns(moves, 16 * i + 8), f8_load(corner)));
-    if (i8_signs(i8_and(f8_less_equal(left, f8_load(limits)),
-                        f8_less_equal(right, f8_load(limits + 8)))) != 0xff)
-        return false;
-
-    /* Rounding to floats could hide a last row that is slightly off. */
-    const double *m = transform_at(moves, i);
-    return !moves->doubles || (m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1);
+    i8 within =
+        i8_and(f8_less_equal(left, f8_load(limits)), f8_less_equal(right, f8_load(limits + 8)));
+    return i8_signs(within) == 0xff;
 }
 
 VC_INLINE bool is_plain_object(const viscull_scene *scene, viscull_object handle) {
