@@ -10,8 +10,7 @@
 #define LEAST_GAIN 0.01f
 
 bool vc_reserve_renewals(const viscull_allocator *allocator, vc_tree *tree, size_t blocks) {
-    return VC_RESERVE(allocator, tree->loose_items,
-                      blocks > VC_NODE_SIZE ? 2 * VC_DISTRICT_SIZE : 0);
+    return VC_RESERVE(allocator, tree->workspace, blocks > VC_NODE_SIZE ? 2 * VC_DISTRICT_SIZE : 0);
 }
 
 static viscull_box box_of(const vc_tree *tree, uint32_t node) {
@@ -33,8 +32,8 @@ static float overlap(viscull_box box, viscull_box other) {
 /* The district of the same tier that covers most of this one, or VC_NONE. */
 static uint32_t find_rival(const vc_tree *tree, uint32_t district) {
     viscull_box box = box_of(tree, district);
-    uint32_t top = vc_node_at(tree, tree->root)
-                       ->child[vc_lane_of_tier(tree, vc_node_at(tree, district)->tier)];
+    const vc_node *root = vc_node_at(tree, tree->root);
+    uint32_t top = root->child[vc_lane_of_tier(tree, vc_node_at(tree, district)->tier)];
     uint32_t stack[VC_WALK_STACK] = {top}, rival = VC_NONE;
     float most = LEAST_OVERLAP;
     for (uint32_t depth = top != district; depth;) {
@@ -136,7 +135,7 @@ static void refill(vc_tree *tree, vc_objects *objects, uint32_t district, vc_bui
 }
 
 uint32_t vc_renew_district(vc_tree *tree, vc_objects *objects, uint32_t node) {
-    vc_item *items = tree->loose_items.items;
+    vc_item *items = tree->workspace.items;
     vc_vec origin = vc_add(tree->origin, vc_bounds_of_box(box_of(tree, node)).center);
     vc_build own = gather(tree, node, origin, items);
     uint32_t rival = find_rival(tree, node);

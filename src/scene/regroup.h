@@ -1,5 +1,4 @@
-/* Dealing out afresh what some blocks or nodes hold: to split a full one, or to repair worn ones.
- */
+/* Dealing out afresh what a block or some nodes hold, to split a full one or repair worn ones. */
 #ifndef VC_REGROUP_H
 #define VC_REGROUP_H
 

@@ -20,12 +20,12 @@ vc_tree vc_tree_empty(viscull_simd simd) {
 void vc_tree_release(const viscull_allocator *allocator, vc_tree *tree) {
     vc_pages_release(allocator, &tree->nodes);
     vc_pages_release(allocator, &tree->blocks);
-    vc_release(allocator, tree->loose_items.items);
+    vc_release(allocator, tree->workspace.items);
 }
 
 size_t vc_tree_bytes(const vc_tree *tree) {
     return vc_pages_bytes(&tree->nodes) + vc_pages_bytes(&tree->blocks) +
-           VC_ARRAY_BYTES(tree->loose_items);
+           VC_ARRAY_BYTES(tree->workspace);
 }
 
 /* Any block or node may be full now, but each later split has to be earned. It takes 16 insertions

@@ -18,7 +18,7 @@
 #define VC_NODE_SIZE 8
 #define VC_BLOCK_SIZE 32
 
-/* A node takes three new children to split, so a taller tree would take 3^32 insertions. */
+/* An upper node takes three new children to split, so a taller tree would take 3^30 insertions. */
 #define VC_MAX_HEIGHT 32
 #define VC_WALK_STACK (VC_MAX_HEIGHT * VC_NODE_SIZE)
 
@@ -39,8 +39,7 @@ typedef struct vc_node {
     uint32_t count;
     uint32_t height; /* 0 if its children are blocks; VC_MAX_HEIGHT in the root */
     vc_link link;
-    uint32_t
-        wear; /* in a district, changes since its renewal; higher up, repairs of its children */
+    uint32_t wear; /* see vc_wear; above districts, it counts repairs of its children */
     vc_tier tier;
     uint32_t padding[3]; /* to a whole number of cache lines */
 } vc_node;
@@ -57,15 +56,19 @@ typedef struct vc_block {
     uint32_t occluders, with_lods; /* a bit for each with VC_OCCLUDES, and with VC_DETAILED */
     uint32_t loose;   /* a bit for each whose own bounds are tighter than its box here */
     float area_limit; /* an object that would stretch the block past this leaves it */
+
     /* From the origin to the low and the high faces of its box in its parent, or a bit less. They
      * are the upper halves of floats, to fit in the first cache line. */
     uint16_t room[2][3];
     vc_tier tier;
+
     uint32_t user[VC_BLOCK_SIZE];
     vc_pack packs[VC_BLOCK_SIZE / 8];
     uint32_t object[VC_BLOCK_SIZE];
     uint32_t layers[VC_BLOCK_SIZE];
 } vc_block;
+
+_Static_assert(offsetof(vc_block, user) == 64, "all that a move reads is in the first cache line");
 
 /* An object on its way to a block. */
 typedef struct vc_item {
@@ -80,7 +83,7 @@ typedef struct vc_tree {
     int32_t budget; /* how many objects repairs may yet look at; they wait while it is in debt */
     uint32_t settled_moves; /* a count that wraps around */
     vc_vec origin; /* near the objects, so that nodes' floats serve far from the world's origin */
-    VC_ARRAY(vc_item) loose_items; /* working memory for repairs */
+    VC_ARRAY(vc_item) workspace; /* for renewing districts */
     viscull_simd simd;
     vc_watcher *watchers;
 } vc_tree;
@@ -121,7 +124,7 @@ bool vc_tree_reserve(const viscull_allocator *allocator, vc_tree *tree, uint32_t
 void vc_tree_trim(const viscull_allocator *allocator, vc_tree *tree);
 
 /* The tree reads `objects`, and keeps the slot of each that it holds up to date. A slot is
- * VC_BLOCK_SIZE times a block, plus a lane. */
+ * VC_BLOCK_SIZE times a block, plus a lane. Inserting, removing and stretching may change any. */
 
 void vc_tree_insert(vc_tree *tree, vc_objects *objects, vc_member member, vc_tier tier);
 vc_member vc_tree_remove(vc_tree *tree, vc_objects *objects, uint32_t slot);
