@@ -9,7 +9,8 @@
 
 // The textures are arrays of uvec4, laid out in tiles of 8x8 so that neighbours share a cache line.
 ivec3 viscull_texel(uint at) {
-    return ivec3((at >> 3 & 0x7f8u) | (at & 7u), (at >> 11 & 0x7f8u) | (at >> 3 & 7u), at >> 22);
+    ivec2 in_layer = ivec2((uvec2(at >> 3, at >> 11) & 0x7f8u) | (uvec2(at, at >> 3) & 7u));
+    return ivec3(in_layer, at >> 22);
 }
 
 // Objects lie in blocks of 32, with 7 fields each.

@@ -18,14 +18,16 @@ static bool is_blended(const viscull_gpu *gpu, viscull_part part) {
            !(bucket_flags(gpu, part.bucket) & VISCULL_BUCKET_ALPHA_TESTED);
 }
 
-/* Things in an order need a command each, or one list of indices. */
+/* Things in an order must all be in one draw: with a command each, or else in one list of indices.
+ */
 static uint32_t wanted_kind(const viscull_gpu *gpu, uint32_t mesh, viscull_part part,
                             bool special) {
     const viscull_mesh_data *data = gpu->scene->meshes.items[mesh].data;
     if (bucket_flags(gpu, part.bucket) & VISCULL_BUCKET_MERGED)
         return data->indices ? VC_KEY_MERGED : 0;
-    bool needs_order = (special || is_blended(gpu, part)) && !vc_has_multi_draw(gpu);
-    bool is_pulled = gpu->meshes.items[mesh].is_pulled || (needs_order && can_pull(gpu, data));
+    bool is_pulled = special || is_blended(gpu, part)
+                         ? !vc_has_multi_draw(gpu) && can_pull(gpu, data)
+                         : gpu->meshes.items[mesh].is_pulled;
     return is_pulled ? VC_KEY_PULLED : 0;
 }
 
@@ -59,8 +61,10 @@ bool vc_needs_geometry(const viscull_gpu *gpu, uint32_t index) {
     const viscull_mesh_data *data = gpu->scene->meshes.items[index].data;
     const vc_gpu_mesh *mesh = &gpu->meshes.items[index];
     bool has_special = room_in_classes(mesh, VC_IS_GHOST, VC_CLASSES);
-    for (uint32_t i = 0; (has_special || ordinary_room(mesh)) && i < data->part_count; i++)
-        if (wanted_kind(gpu, index, data->parts[i], has_special))
+    bool has_ordinary = ordinary_room(mesh);
+    for (uint32_t i = 0; (has_special || has_ordinary) && i < data->part_count; i++)
+        if ((has_special && wanted_kind(gpu, index, data->parts[i], true)) ||
+            (has_ordinary && wanted_kind(gpu, index, data->parts[i], false)))
             return true;
     return false;
 }

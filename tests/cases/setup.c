@@ -5,6 +5,7 @@
 #include "sketch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_set(case_rectangle area) {
     return area.x0 < area.x1;
@@ -64,15 +65,13 @@ static void sketch_object(model_mesh *mesh, const case_object *object) {
         sketch_reverse(mesh->indices, mesh->index_count);
 }
 
-static viscull_mesh add_mesh(viscull_scene *scene, const case_object *object) {
-    model holder = {0};
-    model_mesh *mesh = model_add_mesh(&holder);
+static viscull_mesh add_mesh(case_scene *set, const case_object *object) {
+    model_mesh *mesh = model_add_mesh(&set->drawn);
     sketch_object(mesh, object);
     viscull_mesh_desc desc = stage_describe(mesh);
     viscull_mesh handle;
-    REQUIRE(viscull_mesh_add(scene, &desc, &handle));
+    REQUIRE(viscull_mesh_add(set->scene, &desc, &handle));
     stage_free_description(&desc);
-    model_free(&holder);
     return handle;
 }
 
@@ -100,6 +99,7 @@ static void place_instance(placed_object *placed, const case_scene *set, uint32_
     mat4 shape = scale[0] != 0 ? scaling(scale[0], scale[1], scale[2]) : mat4_identity();
     shape.rows[0].z = object->shear;
     mat4_store(mat4_multiply(translation(at[0], at[1], at[2]), shape), placed->transform);
+    memcpy(set->drawn.objects[id].transform, placed->transform, sizeof placed->transform);
     to_floats(placed->transform, placed->rounded);
     placed->desc = (viscull_object_desc){
         .mesh = instance->mesh,
@@ -127,7 +127,7 @@ static uint32_t add_section_set(const case_scene *set, const case_object *object
 }
 
 static void add_copies(case_scene *set, const case_object *object) {
-    viscull_mesh mesh = add_mesh(set->scene, object);
+    viscull_mesh mesh = add_mesh(set, object);
     uint32_t section_set = add_section_set(set, object);
     case_grid grid = object->copies.columns ? object->copies : (case_grid){1, 1, 0, 0};
     for (uint32_t copy = 0; copy < grid.columns * grid.rows; copy++) {
@@ -135,6 +135,7 @@ static void add_copies(case_scene *set, const case_object *object) {
         const double offset[3] = {column * grid.step_x, row * grid.step_y, 0};
         set->instances = grow_by_one(set->instances, id, sizeof *set->instances);
         case_instance *instance = &set->instances[id];
+        model_add_object(&set->drawn)->mesh = set->drawn.mesh_count - 1;
         instance->source = object;
         instance->mesh = mesh;
         instance->section_set = section_set;
@@ -147,18 +148,33 @@ static void add_copies(case_scene *set, const case_object *object) {
     }
 }
 
-case_scene case_scene_create(const hard_case *row, const case_object *box) {
-    case_scene set = {.row = row};
-    REQUIRE(viscull_scene_create(&(viscull_scene_desc){0}, &set.scene));
+case_scene case_scene_enter(viscull_scene *scene, const hard_case *row, const case_object *box) {
+    case_scene set = {.row = row, .scene = scene};
     for (int i = 0; i < CASE_MAX_OBJECTS && row->walls[i].shape != SHAPE_NONE; i++)
         add_copies(&set, &row->walls[i]);
     add_copies(&set, box);
     return set;
 }
 
-void case_scene_destroy(case_scene *set) {
-    viscull_scene_destroy(set->scene);
+void case_scene_leave(case_scene *set) {
+    for (uint32_t id = 0; id < set->count; id++) {
+        /* The object may be gone already, and the mesh stays until its last one goes. */
+        viscull_object_remove(set->scene, set->instances[id].handle);
+        viscull_mesh_remove(set->scene, set->instances[id].mesh);
+    }
+    model_free(&set->drawn);
     free(set->instances);
+}
+
+case_scene case_scene_create(const hard_case *row, const case_object *box) {
+    viscull_scene *scene;
+    REQUIRE(viscull_scene_create(&(viscull_scene_desc){0}, &scene));
+    return case_scene_enter(scene, row, box);
+}
+
+void case_scene_destroy(case_scene *set) {
+    case_scene_leave(set);
+    viscull_scene_destroy(set->scene);
 }
 
 static void change_instance(case_scene *set, uint32_t id) {

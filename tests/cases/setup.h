@@ -24,11 +24,16 @@ typedef struct case_scene {
     viscull_scene *scene;
     case_instance *instances;
     uint32_t count;
+    model drawn; /* for a back end that draws: an object for each instance */
 } case_scene;
 
 /* The row's walls, and one of its boxes. */
 case_scene case_scene_create(const hard_case *row, const case_object *box);
 void case_scene_destroy(case_scene *set);
+
+/* The same in an empty scene of the caller's, which is left empty again. */
+case_scene case_scene_enter(viscull_scene *scene, const hard_case *row, const case_object *box);
+void case_scene_leave(case_scene *set);
 
 /* Moves, marks or removes what the row's sequel changes. */
 void case_scene_change(case_scene *set);

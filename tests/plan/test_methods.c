@@ -39,6 +39,15 @@ static void blended_objects_take_one_call(void **state) {
     assert_one_draw(place, baseline, (viscull_gpu_desc){.can_pull = true}, VISCULL_DRAW_PULLED, 1);
     assert_one_draw(place, desktop, (viscull_gpu_desc){0}, VISCULL_DRAW_INSTANCED, 1);
     assert_one_draw(place, baseline, (viscull_gpu_desc){0}, VISCULL_DRAW_INSTANCED, 300);
+
+    /* Two draws for one bucket would lose the order. */
+    yard_add_objects(
+        place,
+        yard_add_mesh(place, (yard_mesh){.see_through = true, .has_clusters = true, .boxes = 9}), 1,
+        0);
+    viscull_gpu_desc desc = {.can_pull = true, .clusters = true};
+    assert_one_draw(place, baseline, desc, VISCULL_DRAW_PULLED, 1);
+    assert_one_draw(place, desktop, desc, VISCULL_DRAW_INSTANCED, 1);
     yard_destroy(place);
 }
 

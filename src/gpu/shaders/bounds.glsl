@@ -105,7 +105,7 @@ bool is_occluded(Box box, float pixels, uint eye) {
     // A few coarse cells settle most boxes, and finer ones those that lie close to an edge.
     uvec2 span = rectangle.zw - rectangle.xy;
     uint top = frame.eyes[eye].level_count - 1u;
-    uint fine = min(uint(findMSB(max(span.x, span.y) / VC_WIDEST_TEST) + 1), top);
+    uint fine = min(uint(findMSB(int(max(span.x, span.y) / VC_WIDEST_TEST)) + 1), top);
     return level_hides(rectangle, high.z, min(fine + 2u, top), eye) ||
            level_hides(rectangle, high.z, fine, eye);
 }

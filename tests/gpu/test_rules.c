@@ -1,0 +1,212 @@
+/* Holds the GLSL rules to the C ones: planes, layers, sections, sizes, distances and LODs, on
+ * seeded crowds through seeded cameras. The two may differ only where floats leave a doubt. */
+#include "rig.h"
+
+#define OBJECTS 4000
+#define MESHES 4
+#define GROUPS 300
+#define SECTION_SETS 3
+#define CAMERAS 24
+#define REACH 60
+
+typedef struct crowd {
+    uint64_t luck;
+    vec4 origin;
+    viscull_scene *scene;
+    viscull_mesh meshes[MESHES];
+    viscull_object objects[OBJECTS];
+} crowd;
+
+typedef struct score {
+    uint64_t kept, small, coarse; /* by the CPU */
+    uint64_t extra, other_lod;
+} score;
+
+static viscull_plane any_plane(crowd *c) {
+    vec4 normal = vec4_unit(scatter(&c->luck, 1));
+    return (viscull_plane){{normal.x, normal.y, normal.z},
+                           random_between(&c->luck, 0, REACH) - vec4_dot(normal, c->origin)};
+}
+
+static void add_meshes(crowd *c) {
+    for (uint32_t i = 0; i < MESHES; i++) {
+        float error = i % 2 ? 0.02f : 0;
+        const viscull_part part = {0, cube.index_count, VISCULL_OPAQUE, VISCULL_FRONT_CCW, 0};
+        const viscull_lod lods[] = {
+            {0, 1, 0, 0}, {0, 1, 15, error}, {0, 1, 30, 2 * error}, {0, 1, 50, 5 * error}};
+        viscull_mesh_desc desc = cube;
+        desc.parts = &part;
+        desc.part_count = 1;
+        desc.lods = lods;
+        desc.lod_count = i + 1;
+        desc.min_distance = i == 2 ? 20 : 0;
+        desc.max_distance = i == 2 ? 55 : 0;
+        c->meshes[i] = add_mesh(c->scene, &desc);
+    }
+}
+
+static void add_any_object(crowd *c, uint32_t user, vec4 position) {
+    static const uint32_t flags[] = {VISCULL_HIDDEN, VISCULL_GHOST, VISCULL_PINNED,
+                                     VISCULL_STAND_IN, VISCULL_THROUGH_WALLS};
+    static const viscull_box unusable = {{NAN, 0, 0}, {1, 1, 1}},
+                             off_center = {{3, 4, 5}, {4, 6, 8}};
+    uint64_t *luck = &c->luck;
+    viscull_object_desc desc = {.user = user};
+    double kind = random_unit(luck), size = magnitude(luck, 0.02, 2);
+    desc.mesh = kind < 0.05 ? (viscull_mesh){0} : c->meshes[pick(luck, 0, MESHES - 1)];
+    desc.sphere = kind < 0.3 ? &unit_sphere : NULL;
+    desc.box = kind > 0.998 ? &unusable : kind > 0.9 ? &off_center : NULL;
+    desc.layers = pick(luck, 1, 7);
+    desc.flags = chance(luck, 0.1) ? flags[pick(luck, 0, COUNT_OF(flags) - 1)] : 0;
+    desc.padding.world = chance(luck, 0.1) ? 0.5f : 0;
+    desc.padding.pixels = chance(luck, 0.1) ? (float)magnitude(luck, 0.1, 50) : 0;
+    desc.group = user < 2 * GROUPS ? user / 2 + 1 : 0;
+    desc.section_set = chance(luck, 0.2) ? pick(luck, 1, SECTION_SETS + 1) : 0;
+    mat4 shape = mat4_multiply(scaling(size, size, size), any_transform(luck, 0.3));
+    position = vec4_add(position, c->origin);
+    c->objects[user] = add_object(
+        c->scene, desc, mat4_multiply(translation(position.x, position.y, position.z), shape));
+}
+
+static void stir(crowd *c) {
+    uint32_t count = pick(&c->luck, 0, 3);
+    viscull_plane planes[3];
+    for (uint32_t i = 0; i < count; i++)
+        planes[i] = any_plane(c);
+    assert_ok(viscull_scene_set_sections(c->scene, pick(&c->luck, 1, SECTION_SETS), planes, count));
+    for (int i = 0; i < 30; i++) {
+        uint32_t user = pick(&c->luck, 0, OBJECTS - 1);
+        assert_ok(viscull_object_remove(c->scene, c->objects[user]));
+        add_any_object(c, user, scatter(&c->luck, REACH));
+    }
+}
+
+static void aim(crowd *c, viscull_depth depth, shot *aimed, host_camera *given) {
+    uint64_t *luck = &c->luck;
+    optics glass = {.z_near = 0.5, .z_far = 70, .depth = depth};
+    glass.parallel = chance(luck, 0.25);
+    glass.flip_y = chance(luck, 0.5);
+    glass.z_far = !glass.parallel && chance(luck, 0.3) ? INFINITY : glass.z_far;
+    double *sides[] = {&glass.left, &glass.right, &glass.bottom, &glass.top};
+    for (int i = 0; i < 4; i++)
+        *sides[i] = random_between(luck, 0.3, 1.5) * (i % 2 ? 1 : -1) * (glass.parallel ? 30 : 1);
+    *aimed = (shot){.width = 500, .height = 300};
+    optics_project(&glass, aimed);
+    if (chance(luck, 0.3)) /* as for a phone that is held on its side */
+        mat4_store(mat4_multiply(rotation(2, PI / 2), mat4_load(aimed->projection)),
+                   aimed->projection);
+
+    vec4 eye = vec4_add(c->origin, scatter(luck, 20));
+    mat4 turn = rotation(1, random_between(luck, 0, 2 * PI));
+    turn = mat4_multiply(rotation(0, random_between(luck, -1, 1)), turn);
+    mat4_store(mat4_multiply(turn, translation(-eye.x, -eye.y, -eye.z)), aimed->view);
+    host_camera_set(given, aimed, true);
+
+    viscull_camera *camera = &given->camera;
+    given->sections[0] = any_plane(c);
+    camera->sections = given->sections;
+    camera->section_count = chance(luck, 0.3);
+    camera->jitter = chance(luck, 0.3) ? 5 : 0;
+    camera->min_pixels = chance(luck, 0.6) ? (float)magnitude(luck, 1, 20) : 0;
+    camera->min_distance = chance(luck, 0.2) ? 10 : 0;
+    camera->max_distance = chance(luck, 0.2) ? 45 : 0;
+    camera->lod_error = (float)magnitude(luck, 0.05, 2);
+    camera->lod_bias = (float)random_between(luck, -1, 1);
+    camera->hidden_layers = pick(luck, 0, 3);
+    camera->depth_clamp = chance(luck, 0.2);
+}
+
+static void compare_lists(viscull_result due, viscull_gpu_result found, score *sum) {
+    uint8_t *lods = rig_lods(found, OBJECTS);
+    for (uint32_t i = 0; i < due.count; i++) {
+        if (!lods[due.user[i]])
+            fail_msg("the CPU keeps object %u, and the GPU does not", due.user[i]);
+        sum->coarse += due.lod[i] > 0;
+        sum->other_lod += lods[due.user[i]] != due.lod[i] + 1;
+    }
+    free(lods);
+    assert_int_equal(found.unbounded, due.unbounded);
+    assert_int_equal(found.culled.occluded, 0);
+    assert_true(found.culled.frustum <= due.culled.frustum);
+    sum->kept += due.count;
+    sum->small += due.culled.too_small;
+    sum->extra += found.count - due.count + due.culled.frustum - found.culled.frustum;
+}
+
+static void try_camera(crowd *c, viscull_gpu *gpu, score *sum) {
+    viscull_gpu_view_desc desc =
+        rig_view_desc(VISCULL_GPU_NO_OCCLUSION, (viscull_depth)pick(&c->luck, 1, 4));
+    desc.view.lod = (viscull_lod_mode)pick(&c->luck, VISCULL_LOD_FINEST, VISCULL_LOD_ERROR);
+    desc.view.occlusion = VISCULL_OCCLUSION_OFF;
+    viscull_view *on_cpu = new_view(c->scene, desc.view);
+    viscull_gpu_view *on_gpu = rig_view(gpu, desc);
+    shot aimed[2];
+    host_camera given[2];
+    for (int i = 0; i < 2; i++)
+        aim(c, desc.view.depth, &aimed[i], &given[i]);
+
+    const viscull_camera *left = &given[0].camera, *right = &given[1].camera;
+    viscull_result due;
+    viscull_gpu_draws list;
+    assert_ok(viscull_gpu_update(gpu, gfx_commands(device)));
+    if (chance(&c->luck, 0.25)) {
+        assert_ok(viscull_cull_stereo(on_cpu, left, right, &due));
+        assert_ok(viscull_gpu_cull_stereo(on_gpu, gfx_commands(device), left, right, NULL, &list));
+    } else {
+        assert_ok(viscull_cull(on_cpu, left, &due));
+        assert_ok(viscull_gpu_cull(on_gpu, gfx_commands(device), left, NULL, &list));
+    }
+    compare_lists(due, rig_read(on_gpu), sum);
+    viscull_gpu_view_destroy(on_gpu);
+    viscull_view_destroy(on_cpu);
+}
+
+static score try_crowd(uint64_t seed, double distance, rig_kind kind) {
+    crowd *c = allocate(1, sizeof *c);
+    *c = (crowd){
+        .luck = seed, .origin = {distance, -distance / 3, distance / 7, 0}, .scene = new_scene()};
+    add_meshes(c);
+    vec4 position = {0};
+    for (uint32_t user = 0; user < OBJECTS; user++) {
+        position = user % 2 ? vec4_add(position, scatter(&c->luck, 1)) : scatter(&c->luck, REACH);
+        add_any_object(c, user, position);
+    }
+    viscull_gpu *gpu;
+    viscull_gpu_desc desc = rig_desc(kind);
+    assert_done(gfx_create_culler(device, c->scene, &desc, &gpu, &why));
+    score sum = {0};
+    for (int i = 0; i < CAMERAS; i++) {
+        stir(c);
+        try_camera(c, gpu, &sum);
+    }
+    viscull_gpu_destroy(gpu);
+    viscull_scene_destroy(c->scene);
+    free(c);
+    print_message("%llu kept, %llu small, %llu coarse; %llu differ, and %llu LODs\n",
+                  (unsigned long long)sum.kept, (unsigned long long)sum.small,
+                  (unsigned long long)sum.coarse, (unsigned long long)sum.extra,
+                  (unsigned long long)sum.other_lod);
+    assert_true(sum.kept > 4000 && sum.small > 1000 && sum.coarse > 300);
+    assert_true(sum.other_lod <= 1);
+    return sum;
+}
+
+static void at_the_origin(void **state) {
+    (void)state;
+    assert_true(try_crowd(1, 0, RIG_PHONE).extra <= 3);
+}
+
+/* Only an object's own sections, which stay in the world's coordinates, cut less out there. */
+static void ten_million_units_away(void **state) {
+    (void)state;
+    score sum = try_crowd(2, 1e7, RIG_DESKTOP);
+    assert_true(sum.extra < sum.kept / 20);
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_the_origin),
+        cmocka_unit_test(ten_million_units_away),
+    };
+    return RIG_RUN(tests, count, arguments);
+}
