@@ -21,8 +21,8 @@ static void offer_candidates(void *data, uint32_t task) {
     const step *s = data;
     vc_range range = vc_task_range(s->slice->candidates.count, task, s->task_count);
     VC_KERNEL(s->eye->view->desc.simd, vc_offer_candidates)
-    (s->eye, s->slice->candidates.items + range.begin, range.end - range.begin,
-     &s->eye->buffer.desks[task]);
+    (s->eye, s->slice->candidates.items, s->eye->occluders.turns.items + range.begin,
+     range.end - range.begin, &s->eye->buffer.desks[task]);
 }
 
 static bool file_finds(vc_eye *eye, const vc_finds *found, uint32_t first_slice) {
@@ -60,10 +60,24 @@ static bool open_leads(vc_eye *eye, uint32_t index) {
     return true;
 }
 
+/* The order of patches decides a little of what they hide. Taking it from the objects makes results
+ * the same for any shape of the tree, and so after a rebuild and far from the origin. */
+static bool give_turns(vc_eye *eye, const vc_candidates *candidates) {
+    if (!VC_RESERVE(&eye->scene->allocator, eye->occluders.turns, 2 * (size_t)candidates->count))
+        return false;
+    vc_keyed *turns = eye->occluders.turns.items;
+    for (uint32_t i = 0; i < candidates->count; i++)
+        turns[i] = (vc_keyed){candidates->items[i].object, i};
+    vc_sort(turns, turns + candidates->count, candidates->count);
+    return true;
+}
+
 static bool open_candidates(vc_eye *eye, uint32_t index) {
     const vc_slice *slice = &eye->occluders.slices[index];
     if (!slice->candidates.count)
         return true;
+    if (!give_turns(eye, &slice->candidates))
+        return false;
     step s = {eye, slice,
               vc_task_count(&eye->view->desc.tasks, slice->candidates.count, CANDIDATES_A_TASK)};
     vc_run(&eye->view->desc.tasks, offer_candidates, &s, s.task_count);
@@ -101,6 +115,7 @@ bool vc_draw_occluders(vc_eye *eye) {
 }
 
 void vc_occluder_pass_release(const viscull_allocator *allocator, vc_occluder_pass *pass) {
+    vc_release(allocator, pass->turns.items);
     for (uint32_t i = 0; i < VC_SLICES; i++) {
         vc_release(allocator, pass->slices[i].boughs.items);
         vc_release(allocator, pass->slices[i].leads.items);

@@ -48,6 +48,7 @@ typedef struct vc_finds {
 typedef struct vc_occluder_pass {
     vc_slice slices[VC_SLICES];
     vc_finds found[VC_MAX_TASKS];
+    VC_ARRAY(vc_keyed) turns; /* one slice's candidates, in the order of their objects */
 } vc_occluder_pass;
 
 /* The tree must not be empty. False if there is no memory. */
@@ -63,6 +64,7 @@ VC_DECLARE_KERNEL(void, vc_follow_leads,
                   (const vc_eye *, const vc_lead *, uint32_t count, vc_finds *));
 
 VC_DECLARE_KERNEL(void, vc_offer_candidates,
-                  (const vc_eye *, const vc_candidate *, uint32_t count, vc_desk *));
+                  (const vc_eye *, const vc_candidate *, const vc_keyed *turns, uint32_t count,
+                   vc_desk *));
 
 #endif

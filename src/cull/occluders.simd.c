@@ -138,13 +138,14 @@ void VC_SIMD(vc_follow_leads)(const vc_eye *eye, const vc_lead *leads, uint32_t 
 
 /* From a candidate to its occluder is a chain of loads that mostly miss the cache. Taking each step
  * for a whole group lets the misses overlap. */
-static void offer_group(const vc_eye *eye, const vc_candidate *candidates, uint32_t count,
-                        vc_desk *desk) {
+static void offer_group(const vc_eye *eye, const vc_candidate *candidates, const vc_keyed *turns,
+                        uint32_t count, vc_desk *desk) {
     const viscull_scene *scene = eye->scene;
     const vc_object *objects[GROUP_SIZE];
     vc_offering offerings[GROUP_SIZE];
     uint32_t showing = 0, offered = 0;
-    for (const vc_candidate *c = candidates; c < candidates + count; c++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const vc_candidate *c = &candidates[turns[i].value];
         if (!vc_cells_show(&eye->buffer.grid, c->rect, vc_flat_shape, &c->nearest))
             continue;
         objects[showing] = vc_object_at(&scene->objects, c->object);
@@ -166,8 +167,8 @@ static void offer_group(const vc_eye *eye, const vc_candidate *candidates, uint3
     VC_SIMD(vc_offer)(&eye->buffer, desk, offerings, offered);
 }
 
-void VC_SIMD(vc_offer_candidates)(const vc_eye *eye, const vc_candidate *candidates, uint32_t count,
-                                  vc_desk *desk) {
+void VC_SIMD(vc_offer_candidates)(const vc_eye *eye, const vc_candidate *candidates,
+                                  const vc_keyed *turns, uint32_t count, vc_desk *desk) {
     for (uint32_t first = 0; first < count; first += GROUP_SIZE)
-        offer_group(eye, candidates + first, VC_MIN(count - first, GROUP_SIZE), desk);
+        offer_group(eye, candidates, turns + first, VC_MIN(count - first, GROUP_SIZE), desk);
 }

@@ -156,52 +156,42 @@ typedef struct twins {
     viscull_view *views[2];
 } twins;
 
-static void assert_same_explanations(const twins *pair) {
-    for (uint32_t id = 0; id < TOWN_OBJECTS; id++) {
+/* In a branch of the tree that is occluded, no other reason is looked for. */
+static void assert_same_explanations(const twins *pair, uint32_t step) {
+    for (uint32_t id = 0; id < TOWN_OBJECTS; id += step) {
         viscull_explanation found[2];
         for (int i = 0; i < 2; i++)
             assert_ok(viscull_explain(pair->views[i], pair->towns[i]->objects[id], &found[i]));
-        assert_int_equal(found[0].reason, found[1].reason);
         assert_int_equal(found[0].lod, found[1].lod);
+        if ((found[0].reason == VISCULL_DROPPED_OCCLUDED) !=
+            (found[1].reason == VISCULL_DROPPED_OCCLUDED))
+            continue;
+        assert_int_equal(found[0].reason, found[1].reason);
         assert_float_equal(found[0].value, found[1].value, 1e-4);
     }
 }
 
-static uint32_t count_differences(viscull_result a, viscull_result b) {
-    bool in_a[TOWN_OBJECTS], in_b[TOWN_OBJECTS];
-    mark_listed(a.user, a.count, in_a, TOWN_OBJECTS);
-    mark_listed(b.user, b.count, in_b, TOWN_OBJECTS);
-    uint32_t differences = 0;
-    for (uint32_t id = 0; id < TOWN_OBJECTS; id++)
-        differences += in_a[id] != in_b[id];
-    return differences;
-}
-
-/* Returns the part of the objects kept that the two places disagree on. */
-static double compare_places(twins *pair, viscull_view_desc desc) {
-    uint32_t kept = 0, differences = 0;
+static void compare_places(twins *pair, viscull_view_desc desc) {
     for (int i = 0; i < 2; i++)
         pair->views[i] = new_view(pair->towns[i]->scene, desc);
     for (uint32_t frame = 0; frame < 6; frame++) {
-        viscull_result here = town_cull_in_full(pair->towns[0], pair->views[0], frame, 6);
-        viscull_result there = town_cull_in_full(pair->towns[1], pair->views[1], frame, 6);
-        assert_true(here.culled.too_small > 0 && here.occlusion_ran == (here.culled.occluded > 0));
-        kept += here.count;
-        differences += count_differences(here, there);
-        if (here.occlusion_ran)
-            continue;
-        assert_same_explanations(pair);
-        assert_int_equal(here.batch_count, there.batch_count);
-        assert_int_equal(here.range_count, there.range_count);
-        assert_int_equal(here.appeared_count, there.appeared_count);
+        viscull_result results[2];
+        bool kept[2][TOWN_OBJECTS];
+        for (int i = 0; i < 2; i++) {
+            results[i] = town_cull_in_full(pair->towns[i], pair->views[i], frame, 6);
+            mark_listed(results[i].user, results[i].count, kept[i], TOWN_OBJECTS);
+        }
+        assert_true(results[0].culled.too_small > 0);
+        assert_int_equal(results[0].culled.occluded > 0, results[0].occlusion_ran);
+        assert_memory_equal(kept[0], kept[1], sizeof kept[0]);
+        assert_int_equal(results[0].batch_count, results[1].batch_count);
+        assert_int_equal(results[0].range_count, results[1].range_count);
+        assert_same_explanations(pair, results[0].occlusion_ran ? 61 : 1);
     }
     for (int i = 0; i < 2; i++)
         viscull_view_destroy(pair->views[i]);
-    return (double)differences / kept;
 }
 
-/* Rounding at 1e-9 breaks ties in the tree another way. Occluders then come in another order, as
- * they do after a rebuild, and a few more or fewer of the hidden objects are caught. */
 static void every_feature_gives_the_same_answers_far_from_the_origin(void **state) {
     (void)state;
     const char *const names[] = {"city", "plant"};
@@ -213,11 +203,10 @@ static void every_feature_gives_the_same_answers_far_from_the_origin(void **stat
             town_use_every_feature(pair.towns[i]);
         }
         viscull_view_desc desc = EVERY_FEATURE;
-        assert_true(compare_places(&pair, desc) < 0.02);
-        desc.samples = 1;
-        assert_true(compare_places(&pair, desc) < 0.002);
+        for (desc.samples = 0; desc.samples < 2; desc.samples++)
+            compare_places(&pair, desc);
         desc.occlusion = VISCULL_OCCLUSION_OFF;
-        assert_true(compare_places(&pair, desc) == 0);
+        compare_places(&pair, desc);
         for (int i = 0; i < 2; i++)
             town_destroy(pair.towns[i]);
     }
