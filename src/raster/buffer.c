@@ -54,7 +54,7 @@ void vc_buffer_release(viscull_buffer *buffer) {
         release_queue(allocator, &buffer->desks[i].offered);
         vc_release(allocator, buffer->desks[i].zones.items);
         vc_release(allocator, buffer->desks[i].order.items);
-        vc_release(allocator, buffer->desks[i].rims.items);
+        vc_release(allocator, buffer->desks[i].rims.all.items);
         vc_release(allocator, buffer->desks[i].pairs.items);
         vc_release(allocator, buffer->desks[i].useful.items);
     }

@@ -85,10 +85,10 @@ typedef struct vc_batch {
 typedef struct vc_desk {
     vc_arena arena;
     vc_queue offered;
-    vc_grid grid;                 /* as its bin is drawn into*/
-    VC_ARRAY(float) zones;        /* its copy of the pyramid's first level */
-    VC_ARRAY(vc_keyed) order;     /* of the patches in its bin */
-    VC_ARRAY(vc_rim) rims;        /* of the patches that it traced */
+    vc_grid grid;             /* as its bin is drawn into*/
+    VC_ARRAY(float) zones;    /* its copy of the pyramid's first level */
+    VC_ARRAY(vc_keyed) order; /* of the patches in its bin */
+    vc_rims rims;
     VC_ARRAY(vc_edge_pair) pairs; /* of the rims that it matched */
     VC_ARRAY(uint32_t) useful;    /* a bit for each patch of the batch that hid something new */
     bool out_of_memory;
@@ -205,8 +205,7 @@ VC_DECLARE_KERNEL(void, vc_draw_centers, (const viscull_buffer *, vc_desk *, vc_
  * patches are drawn. False if there is no memory. */
 bool vc_find_seams(viscull_buffer *buffer);
 VC_DECLARE_KERNEL(void, vc_trace, (const viscull_buffer *, vc_desk *, vc_range handfuls));
-VC_DECLARE_KERNEL(void, vc_match_rims,
-                  (viscull_buffer *, vc_desk *, uint32_t tracing_desks, vc_range buckets));
+VC_DECLARE_KERNEL(void, vc_match_rims, (viscull_buffer *, uint32_t tracing_desks, uint32_t task));
 VC_DECLARE_KERNEL(void, vc_draw_traced, (const viscull_buffer *, vc_desk *, vc_bin));
 
 /* Eight boxes at any angle: each is its centre, less the eye, plus or minus three half-axes. */

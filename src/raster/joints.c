@@ -46,12 +46,12 @@ static bool is_joint(vc_seams *seams, const vc_grid *grid, vc_edge edge, size_t 
 void vc_take_joints(viscull_buffer *buffer, vc_desk *desk) {
     vc_seams *seams = &buffer->seams;
     uint32_t left = 0;
-    for (uint32_t i = 0; i < desk->rims.count; i++) {
-        vc_edge edge = vc_edge_at(seams, desk->rims.items[i].edge);
+    for (uint32_t i = 0; i < desk->rims.all.count; i++) {
+        vc_edge edge = vc_edge_at(seams, desk->rims.all.items[i].edge);
         if (is_joint(seams, &buffer->grid, edge, 0) || is_joint(seams, &buffer->grid, edge, 1))
             edge.owner->joints |= (uint64_t)1 << edge.index;
         else
-            desk->rims.items[left++] = desk->rims.items[i];
+            desk->rims.all.items[left++] = desk->rims.all.items[i];
     }
-    desk->rims.count = left;
+    desk->rims.all.count = left;
 }

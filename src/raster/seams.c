@@ -3,7 +3,6 @@
 #include "raster/joints.h"
 #include "raster/partners.h"
 
-/* Each task that matches rims looks through them all for those of its own buckets. */
 #define PATCHES_A_MATCHER 48
 
 typedef struct step {
@@ -15,17 +14,50 @@ static uint32_t handfuls_in(vc_batch batch) {
     return (batch.count + VC_HANDFUL - 1) / VC_HANDFUL;
 }
 
+static uint32_t matcher_of(vc_rim rim, uint32_t matchers) {
+    return vc_bucket_of(rim) * matchers / VC_RIM_BUCKETS;
+}
+
+/* The rims of each bucket stay in order. */
+static void deal_rims(vc_rims *rims, uint32_t matchers) {
+    const vc_rim *all = rims->all.items;
+    uint32_t count = rims->all.count, next[VC_MAX_MATCHERS] = {0};
+    memset(rims->start, 0, sizeof rims->start);
+    rims->start[matchers] = count;
+    rims->dealt = all;
+    if (matchers == 1 || !count)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        next[matcher_of(all[i], matchers)]++;
+    for (uint32_t task = 0; task < matchers; task++) {
+        rims->start[task + 1] = rims->start[task] + next[task];
+        next[task] = rims->start[task];
+    }
+    vc_rim *dealt = rims->all.items + count;
+    for (uint32_t i = 0; i < count; i++)
+        dealt[next[matcher_of(all[i], matchers)]++] = all[i];
+    rims->dealt = dealt;
+}
+
 static void trace_patches(void *data, uint32_t task) {
     const step *s = data;
+    vc_desk *desk = &s->buffer->desks[task];
     vc_range handfuls = vc_task_range(handfuls_in(s->buffer->batch), task, s->tracers);
-    VC_KERNEL(s->buffer->desc.simd, vc_trace)(s->buffer, &s->buffer->desks[task], handfuls);
+    VC_KERNEL(s->buffer->desc.simd, vc_trace)(s->buffer, desk, handfuls);
+    deal_rims(&desk->rims, s->matchers);
+}
+
+/* The first rim to reach a line of the grid moves it, so this is no work for tasks. */
+static void take_joints(const step *s) {
+    for (vc_desk *desk = s->buffer->desks; desk < s->buffer->desks + s->tracers; desk++) {
+        vc_take_joints(s->buffer, desk);
+        deal_rims(&desk->rims, s->matchers);
+    }
 }
 
 static void match_rims(void *data, uint32_t task) {
     const step *s = data;
-    vc_range buckets = vc_task_range(VC_RIM_BUCKETS, task, s->matchers);
-    VC_KERNEL(s->buffer->desc.simd, vc_match_rims)
-    (s->buffer, &s->buffer->desks[task], s->tracers, buckets);
+    VC_KERNEL(s->buffer->desc.simd, vc_match_rims)(s->buffer, s->tracers, task);
 }
 
 /* Has a patch from an earlier slice drawn again along one of its edges. */
@@ -81,11 +113,12 @@ bool vc_find_seams(viscull_buffer *buffer) {
         return false;
     seams->traced.count += buffer->batch.count;
 
+    uint32_t matchers = vc_large_task_count(tasks, buffer->batch.count, PATCHES_A_MATCHER, 1);
     step s = {buffer, vc_task_count(tasks, handfuls_in(buffer->batch), 1),
-              vc_large_task_count(tasks, buffer->batch.count, PATCHES_A_MATCHER, 1)};
+              VC_MIN(matchers, VC_MAX_MATCHERS)};
     vc_run(tasks, trace_patches, &s, s.tracers);
-    for (uint32_t task = 0; buffer->grid.give > 0 && task < s.tracers; task++)
-        vc_take_joints(buffer, &buffer->desks[task]);
+    if (buffer->grid.give > 0)
+        take_joints(&s);
     vc_run(tasks, match_rims, &s, s.matchers);
     for (uint32_t task = 0; task < VC_MAX(s.tracers, s.matchers); task++)
         if (buffer->desks[task].out_of_memory)

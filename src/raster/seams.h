@@ -48,6 +48,15 @@ typedef struct vc_rim {
     uint32_t edge;   /* VC_MAX_CORNERS times the patch's index, plus the edge's */
 } vc_rim;
 
+#define VC_MAX_MATCHERS 8u
+
+/* What one task traced. Rims are dealt out by their buckets among the tasks that match them. */
+typedef struct vc_rims {
+    VC_ARRAY(vc_rim) all; /* with room for as many again */
+    const vc_rim *dealt;
+    uint32_t start[VC_MAX_MATCHERS + 1]; /* of each task's */
+} vc_rims;
+
 typedef struct vc_edge_pair {
     uint32_t newer, older;
 } vc_edge_pair;
@@ -55,6 +64,10 @@ typedef struct vc_edge_pair {
 /* Rims wait in buckets, by their middles. A full bucket forgets its oldest, whose partner has most
  * likely been and gone. */
 #define VC_RIM_BUCKETS 4096
+
+static inline uint32_t vc_bucket_of(vc_rim rim) {
+    return rim.middle % VC_RIM_BUCKETS;
+}
 
 typedef struct vc_rim_bucket {
     uint32_t middle[8], edge[8];

@@ -118,22 +118,23 @@ static void trace_handful(const viscull_buffer *buffer, vc_desk *desk, uint32_t 
             list_edges(h, traced, seams->first + i);
     }
     match_within(seams, h);
-    if (!VC_RESERVE(&buffer->desc.allocator, desk->rims, h->count)) {
+    if (!VC_RESERVE(&buffer->desc.allocator, desk->rims.all,
+                    desk->rims.all.count + 2 * (size_t)h->count)) {
         desk->out_of_memory = true;
         return;
     }
-    uint32_t count = desk->rims.count;
+    uint32_t count = desk->rims.all.count;
     for (uint32_t i = 0; i < h->count; i++) {
-        desk->rims.items[count] = (vc_rim){h->middle[i], h->edge[i]};
+        desk->rims.all.items[count] = (vc_rim){h->middle[i], h->edge[i]};
         count += h->edge[i] != VC_NONE;
     }
-    desk->rims.count = count;
+    desk->rims.all.count = count;
 }
 
 void VC_SIMD(vc_trace)(const viscull_buffer *buffer, vc_desk *desk, vc_range handfuls) {
     handful h;
     memset(h.latest, 0, sizeof h.latest);
-    desk->rims.count = 0;
+    desk->rims.all.count = 0;
     for (uint32_t i = handfuls.begin; i < handfuls.end; i++)
         trace_handful(buffer, desk, i * VC_HANDFUL, &h);
 }
