@@ -23,7 +23,7 @@ typedef struct walk {
     /* Blocks wait here while their memory is fetched. */
     struct waiting {
         const vc_block *block;
-        uint32_t tests;
+        uint32_t tests, count;
     } queue[QUEUE_SIZE];
     uint32_t queued, listed;
 } walk;
@@ -83,14 +83,19 @@ static uint32_t stand_ins_among(const vc_objects *objects, const vc_block *block
 
 static void list_next_block(walk *w) {
     struct waiting next = w->queue[w->listed++ % QUEUE_SIZE];
+    vc_list *list = w->list;
+    bool has_room = (uint64_t)list->count + VC_BLOCK_SIZE <= list->capacity;
+    if (!next.tests && has_room && !w->sieve.scene->objects.stand_ins) {
+        memcpy(list->user + list->count, next.block->user, sizeof next.block->user);
+        list->count += next.count;
+        return;
+    }
     uint32_t set = passing_objects(w, next.tests, next.block);
     if (w->inverse)
         set = vc_sift_objects(&w->sieve, next.tests & VC_LAYER_TEST, next.block) & ~set;
     if (w->sieve.scene->objects.stand_ins)
         set ^= stand_ins_among(&w->sieve.scene->objects, next.block, set);
-
-    vc_list *list = w->list;
-    if ((uint64_t)list->count + VC_BLOCK_SIZE <= list->capacity) {
+    if (has_room) {
         list->count += vc_copy_users(next.block, set, list->user + list->count);
     } else {
         uint32_t user[VC_BLOCK_SIZE];
@@ -98,10 +103,20 @@ static void list_next_block(walk *w) {
     }
 }
 
+/* A block that is taken whole needs only its users. */
 VC_INLINE void fetch_block(struct waiting next) {
-    vc_prefetch_all_later(next.block, offsetof(vc_block, packs));
     if (next.tests & SHAPE_TESTS)
-        vc_prefetch_all_later(next.block->packs, sizeof next.block->packs);
+        vc_prefetch_all_later(next.block, offsetof(vc_block, object));
+    else if (next.tests)
+        vc_prefetch_all(next.block, offsetof(vc_block, packs));
+    else
+        vc_prefetch_all(next.block->user, sizeof next.block->user);
+}
+
+VC_INLINE void fetch_node(const vc_node *node, uint32_t tests) {
+    if (tests)
+        vc_prefetch_all(node, offsetof(vc_node, child));
+    vc_prefetch_all(node->child, sizeof *node - offsetof(vc_node, child));
 }
 
 VC_INLINE void queue_block(walk *w, struct waiting last) {
@@ -143,10 +158,11 @@ void VC_SIMD(vc_query_tree)(const viscull_scene *scene, const viscull_query *que
             if (w.inverse && !(tests & (OUTSIDE | SHAPE_TESTS)))
                 continue;
             if (node->height) {
-                vc_prefetch_all(vc_node_at(tree, child), sizeof *node);
+                fetch_node(vc_node_at(tree, child), tests);
                 stack[depth++] = (struct visit){vc_node_at(tree, child), tests};
             } else {
-                queue_block(&w, (struct waiting){vc_block_at(tree, child), tests});
+                queue_block(
+                    &w, (struct waiting){vc_block_at(tree, child), tests, node->population[lane]});
             }
         }
     }
