@@ -49,8 +49,9 @@ void vc_lay_out_pyramids(viscull_gpu_view *view, const viscull_gpu_depth *depth)
 }
 
 static void reduce(vc_planner *planner, vc_kernel_name kernel, const uint32_t level[4]) {
-    vc_dispatch_grid(planner, kernel, vc_divide_up(level[0], VC_PYRAMID_TILE),
-                     vc_divide_up(level[1], VC_PYRAMID_TILE));
+    const uint32_t each_thread = 1u << (VC_LEVELS_A_PASS - 1);
+    vc_dispatch_grid(planner, kernel, vc_divide_up(level[0], each_thread * VC_PYRAMID_COLUMNS),
+                     vc_divide_up(level[1], each_thread * VC_THREADS / VC_PYRAMID_COLUMNS));
 }
 
 static float cell_nearness(const vc_grid *grid, uint32_t column, uint32_t row) {

@@ -238,7 +238,11 @@ static bool depth_can_tell(const hard_case *row) {
 }
 
 static void run_row(trial run) {
-    const hard_case *row = run.row;
+    /* Rows about conventions run many times, and no pixel of theirs matters. */
+    hard_case smaller = *run.row;
+    smaller.camera.width = 480;
+    smaller.camera.height = 270;
+    const hard_case *row = run.row = run.row->conventions && reads_depth(&run) ? &smaller : run.row;
     for (unsigned index = 0; index < 16; index++) {
         run.style = (convention){(viscull_depth)(VISCULL_DEPTH_ZERO_TO_ONE + index % 4), index & 4,
                                  index & 8};

@@ -75,7 +75,7 @@ static void kernels_need_only_the_baseline(void **state) {
                         type != VC_WRITE_SHEET);
         }
     }
-    assert_int_equal(read_kernel(&vc_kernels[VC_KERNEL_PYRAMID_OF_DEPTH]).shared_bytes, 1024);
+    assert_int_equal(read_kernel(&vc_kernels[VC_KERNEL_INSTANCES]).shared_bytes, 3 * 512 * 4);
 }
 
 static void c_and_glsl_lay_the_frame_out_alike(void **state) {

@@ -183,8 +183,8 @@ const vc_kernel vc_kernels[] = {
 ,
 #include "pyramid_of_level.comp.essl.inc"
 , {
-    [4] = {VC_UNIFORMS, VC_ROLE_PASS},
     [5] = {VC_UNIFORMS, VC_ROLE_FRAME},
+    [4] = {VC_UNIFORMS, VC_ROLE_PASS},
     [1] = {VC_WRITE_BUFFER, VC_ROLE_PYRAMID},}},
 {"pyramid_of_samples", pyramid_of_samples_spirv, sizeof pyramid_of_samples_spirv,
 #include "pyramid_of_samples.comp.glsl.inc"

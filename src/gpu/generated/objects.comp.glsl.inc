@@ -18,7 +18,7 @@
 "    vec4 planes[14];\n"
 "    vec4 to_screen[4];\n"
 "    vec4 blur;\n"
-"    uvec4 levels[12];\n"
+"    uvec4 levels[13];\n"
 "    uint level_count;\n"
 "    uint plane_count;\n"
 "    uint hidden_layers;\n"

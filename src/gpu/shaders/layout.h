@@ -138,9 +138,9 @@ VC_SHARED bool vc_is_listed(vc_uint key) {
 #define VC_LOD_FINEST 0u
 #define VC_LOD_ERROR 2u
 
-#define VC_PYRAMID_TILE 16u /* a workgroup reduces this square of cells to one */
-#define VC_LEVELS_A_PASS 5u
-#define VC_PYRAMID_LEVELS 12u
+#define VC_PYRAMID_COLUMNS 16u /* of threads in a workgroup */
+#define VC_LEVELS_A_PASS 3u
+#define VC_PYRAMID_LEVELS 13u
 #define VC_WIDEST_TEST 8u /* in cells; the top level is no wider */
 
 /* Planes and rows are of positions less the eye. */

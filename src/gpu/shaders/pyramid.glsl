@@ -1,4 +1,4 @@
-// A workgroup makes a tile of one level from its source, then the levels above it in shared memory.
+// A thread makes a square of cells of one level from its source, and the cells above them.
 // Sizes round up, and reads past an edge repeat it, so no row or column is ever lost.
 #include "common.glsl"
 
@@ -10,8 +10,6 @@ layout(binding = 4, std140) uniform Pass {
 };
 layout(binding = 1, std430) buffer Pyramid { float pyramid[]; };
 
-shared float tile[VC_PYRAMID_TILE][VC_PYRAMID_TILE];
-
 float source_nearness(uvec2 texel);
 
 // 0 at the far plane, and 1 at the near one.
@@ -19,33 +17,41 @@ float nearness_of(float depth) {
     return is_reversed != 0u ? depth : 1.0 - depth;
 }
 
-void store(uint step, uvec2 in_tile, float nearness) {
-    tile[in_tile.y << step][in_tile.x << step] = nearness;
-    if (first_level + step >= frame.eyes[eye].level_count)
-        return;
-    uvec4 shape = frame.eyes[eye].levels[first_level + step];
-    uvec2 cell = gl_WorkGroupID.xy * (VC_PYRAMID_TILE >> step) + in_tile;
-    if (all(lessThan(cell, shape.xy)))
+// Returns `nearness`.
+float store(uint level, uvec2 cell, float nearness) {
+    uvec4 shape = frame.eyes[eye].levels[level];
+    if (level < frame.eyes[eye].level_count && all(lessThan(cell, shape.xy)))
         pyramid[shape.z + cell.y * shape.x + cell.x] = nearness;
+    return nearness;
+}
+
+#define LEAST_OF_FOUR(of, first)                                                                   \
+    min(min(of(first), of(first + uvec2(1u, 0u))), min(of(first + uvec2(0u, 1u)), of(first + 1u)))
+
+float clamped_source(uvec2 texel) {
+    return source_nearness(min(texel, source_size - 1u));
+}
+
+float make_lowest(uvec2 cell) {
+    float least = 3e38;
+    for (uint y = 0u; y < footprint; y += 2u)
+        for (uint x = 0u; x < footprint; x += 2u)
+            least = min(least, LEAST_OF_FOUR(clamped_source, cell * footprint + uvec2(x, y)));
+    return store(first_level, cell, least);
+}
+
+float make_middle(uvec2 cell) {
+    float least = 3e38;
+    for (uint i = 0u; i < 4u; i++)
+        least = min(least, make_lowest(2u * cell + uvec2(i % 2u, i / 2u)));
+    return store(first_level + 1u, cell, least);
 }
 
 void main() {
-    for (uint i = THREAD; i < VC_PYRAMID_TILE * VC_PYRAMID_TILE; i += VC_THREADS) {
-        uvec2 in_tile = uvec2(i % VC_PYRAMID_TILE, i / VC_PYRAMID_TILE);
-        uvec2 corner = (gl_WorkGroupID.xy * VC_PYRAMID_TILE + in_tile) * footprint;
-        float least = 3e38;
-        for (uint y = 0u; y < footprint; y++)
-            for (uint x = 0u; x < footprint; x++)
-                least = min(least, source_nearness(min(corner + uvec2(x, y), source_size - 1u)));
-        store(0u, in_tile, least);
-    }
-    for (uint step = 1u; step < VC_LEVELS_A_PASS; step++) {
-        barrier();
-        uint side = VC_PYRAMID_TILE >> step;
-        uvec2 in_tile = uvec2(THREAD % side, THREAD / side);
-        uvec2 a = in_tile << step, b = a + (1u << step - 1u);
-        if (in_tile.y < side)
-            store(step, in_tile,
-                  min(min(tile[a.y][a.x], tile[a.y][b.x]), min(tile[b.y][a.x], tile[b.y][b.x])));
-    }
+    uvec2 threads = uvec2(VC_PYRAMID_COLUMNS, VC_THREADS / VC_PYRAMID_COLUMNS);
+    uvec2 cell = gl_WorkGroupID.xy * threads + uvec2(THREAD % threads.x, THREAD / threads.x);
+    float least = 3e38;
+    for (uint i = 0u; i < 4u; i++)
+        least = min(least, make_middle(2u * cell + uvec2(i % 2u, i / 2u)));
+    store(first_level + 2u, cell, least);
 }
