@@ -15,7 +15,7 @@
 #include <string.h>
 
 #define WALKS 8
-#define PASSES 5
+#define PASSES 7
 
 /* Of the distance to a view's target: 64 mm at 5 m, whatever the scene's units. */
 #define EYES_APART 0.0128

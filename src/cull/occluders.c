@@ -84,17 +84,20 @@ static bool open_candidates(vc_eye *eye, uint32_t index) {
     return vc_buffer_collect(&eye->buffer, s.task_count, index);
 }
 
-/* The right eye leaves out the patches that have just been idle in the left. */
+/* Where samples may be anywhere, the right eye leaves out the patches that have just been idle in
+ * the left. With known samples that would cost much culling and save little, so each eye keeps its
+ * own hints. */
 static bool ready_hints(vc_eye *eye) {
     const viscull_view *view = eye->view;
     viscull_buffer *buffer = &eye->buffer;
-    buffer->hints = &view->eyes[0].buffer.idlers;
-    if (eye != view->eyes)
-        return true;
-    bool has_room = vc_idlers_advance(&eye->scene->allocator, &buffer->idlers,
-                                      buffer->patches_drawn, vc_pacing_trusts_hints(&view->pacing));
-    buffer->idlers.in_use |= view->eye_count > 1;
-    return has_room;
+    bool shares = view->eye_count > 1 && !buffer->pattern.rows;
+    buffer->hints = shares ? &view->eyes[0].buffer.idlers : &buffer->idlers;
+    if (!vc_idlers_advance(&eye->scene->allocator, &buffer->idlers, buffer->patches_drawn,
+                           vc_pacing_trusts_hints(&view->pacing)))
+        return false;
+    if (shares)
+        buffer->idlers.in_use = eye == view->eyes;
+    return true;
 }
 
 bool vc_draw_occluders(vc_eye *eye) {
