@@ -12,6 +12,15 @@
 
 /* ---- Nodes ---------------------------------------------------------------------------------- */
 
+/* The tests that nothing fails in the left eye without failing one in the right. */
+static inline uint32_t vc_shared_tests(const viscull_view *view) {
+    const vc_eye *left = &view->eyes[0], *right = &view->eyes[1];
+    if (view->eye_count == 1)
+        return 0;
+    return vc_shared_planes(&left->camera, &right->camera) |
+           (left->hidden_layers & ~right->hidden_layers ? 0 : VC_LAYER_TEST);
+}
+
 typedef struct vc_walker {
     const viscull_view *view;
     vc_projector projectors[VC_MAX_EYES]; /* from the tree's origin */
@@ -32,6 +41,12 @@ static inline vc_look vc_look_at_root(const viscull_view *view) {
             vc_all_tests(&sieve) & (view->eyes[i].camera.culling_planes | ~VC_PLANE_TESTS);
     }
     return root;
+}
+
+/* Whether the right eye could add anything to what the left keeps of a part of the tree. */
+VC_INLINE bool vc_needs_right_eye(const viscull_view *view, vc_look look) {
+    return look.tests[1] != VC_OUTSIDE &&
+           (vc_eye_buffer(&view->eyes[0]) || look.tests[0] & ~view->shared_tests);
 }
 
 /* The tests left for each child of a node, in each eye. */
@@ -79,7 +94,7 @@ VC_INLINE vc_sighting vc_sight_node(const vc_walker *walker, const vc_node *node
     if (look.tests[0] != VC_OUTSIDE)
         left = vc_sight_children(walker, 0, node, look.tests[0], UINT32_MAX, children->tests[0]);
     uint32_t unseen = vc_low_bits(node->count) & ~left.showing;
-    if (look.tests[1] == VC_OUTSIDE || !unseen) {
+    if (!unseen || !vc_needs_right_eye(walker->view, look)) {
         i8_store(children->tests[1], i8_all((int32_t)look.tests[1]));
         return left;
     }
@@ -174,7 +189,7 @@ VC_INLINE bool vc_open_block(const viscull_view *view, vc_look look, uint32_t wa
     const vc_block *block = vc_block_at(&view->scene->tree, look.index);
     const viscull_buffer *buffer = vc_eye_buffer(&view->eyes[0]);
     vc_sighting left = vc_sight_objects(&view->eyes[0], block, look.tests[0]), right = {0};
-    if (buffer || left.showing != vc_low_bits(block->count))
+    if (vc_needs_right_eye(view, look) && (buffer || left.showing != vc_low_bits(block->count)))
         right = vc_sight_objects(&view->eyes[1], block, look.tests[1]);
     tally->inside += vc_count_bits((left.inside | right.inside) & wanted);
 

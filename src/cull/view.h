@@ -58,7 +58,8 @@ struct viscull_view {
     VC_ARRAY(vc_group_sphere) groups;
     uint64_t group_changes; /* the scene's, when `groups` was last brought up to date */
 
-    vc_looks twigs; /* those that may hold something visible */
+    uint32_t shared_tests; /* of the sieve; see sifting.h */
+    vc_looks twigs;        /* those that may hold something visible */
     vc_worker workers[VC_MAX_TASKS];
 
     /* A row for each object kept. */

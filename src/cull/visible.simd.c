@@ -8,6 +8,7 @@ bool VC_SIMD(vc_find_twigs)(viscull_view *view, vc_tally *tally) {
     vc_look stack[VC_WALK_STACK];
     uint32_t depth = 0;
     stack[depth++] = vc_look_at_root(view);
+    view->shared_tests = vc_shared_tests(view);
 
     while (depth) {
         vc_look look = stack[--depth];

@@ -151,6 +151,22 @@ vc_affine vc_camera_to_pixels(const vc_camera *camera, double width, double heig
     return vc_compose(&stretch, &camera->to_ray);
 }
 
+uint32_t vc_shared_planes(const vc_camera *camera, const vc_camera *other) {
+    const double rounding = 16 * DBL_EPSILON;
+    double slack = rounding * (vc_taxicab(camera->eye) + vc_taxicab(other->eye));
+    uint32_t shared = 0;
+    for (uint32_t planes = camera->culling_planes & other->culling_planes; planes;) {
+        uint32_t index = vc_take_bit(&planes);
+        const viscull_plane *own = &camera->frustum.planes[index],
+                            *its = &other->frustum.planes[index];
+        bool is_shared =
+            vc_taxicab(vc_sub(vc_plane_normal(own), vc_plane_normal(its))) <= rounding &&
+            its->offset <= own->offset + slack;
+        shared |= (uint32_t)is_shared << index;
+    }
+    return shared;
+}
+
 /* A coordinate of ray space, as a function of the world less the eye. */
 static row ray_row(const vc_camera *camera, int axis) {
     return (row){vc_pull_normal(&camera->to_ray, (vc_vec){axis == 0, axis == 1, axis == 2}),

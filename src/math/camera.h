@@ -53,6 +53,10 @@ static inline double vc_camera_range(const vc_camera *camera) {
 /* `to_ray` for a screen that runs from 0 to `width` and `height`. */
 vc_affine vc_camera_to_pixels(const vc_camera *camera, double width, double height);
 
+/* The set of a camera's planes behind which another camera sees nothing either, since it has the
+ * same plane, or one farther in. */
+uint32_t vc_shared_planes(const vc_camera *camera, const vc_camera *other);
+
 /* Part of the screen, which runs from 0 to 1. */
 typedef struct vc_window {
     double min[2], max[2];

@@ -9,7 +9,7 @@ static void without_occlusion_stereo_is_the_union_of_the_eyes(void **state) {
     viscull_view *view = new_view(city->scene, FRUSTUM_ONLY);
     for (uint32_t i = 0; i < 8; i++) {
         lens eyes[2] = {town_lens(city, i, 8), town_lens(city, i / 2 * 2, 8)};
-        eyes[1].view[12] -= 3;
+        eyes[1].view[12 + i % 3] += i < 4 ? -3 : 3;
         bool left[TOWN_OBJECTS], right[TOWN_OBJECTS], both[TOWN_OBJECTS];
         viscull_result result = cull(view, eyes[0]);
         mark_listed(result.user, result.count, left, TOWN_OBJECTS);
@@ -62,13 +62,15 @@ static void wall_that_one_eye_shows_hides_nothing_from_the_other(void **state) {
     viscull_mesh mesh = add_mesh(scene, &cube);
     add_crates(scene, mesh, 20);
     assert_ok(viscull_object_set_layers(scene, add_wall(scene, mesh, CRATES), 8));
-    viscull_view *view = new_view(scene, OCCLUDING);
+    viscull_view *view = new_view(scene, OCCLUDING), *plain = new_view(scene, FRUSTUM_ONLY);
     lens eye = look_ahead();
     viscull_camera eyes[2] = {stage_camera(&eye), stage_camera(&eye)};
     assert_int_equal(cull_stereo(view, eyes[0], eyes[1]).count, 1);
     eyes[1].hidden_layers = 8;
     assert_int_equal(cull_stereo(view, eyes[0], eyes[1]).count, CRATES + 1);
     assert_int_equal(cull_stereo(view, eyes[1], eyes[0]).count, CRATES + 1);
+    assert_int_equal(cull_stereo(plain, eyes[1], eyes[0]).count, CRATES + 1);
+    viscull_view_destroy(plain);
     viscull_view_destroy(view);
     viscull_scene_destroy(scene);
 }

@@ -80,8 +80,8 @@ static void choose_eyes(trial *run) {
         return;
     bool is_wild = chance(luck, 0.2);
     vec4 step = scatter(luck, run->place.unit * (is_wild ? 5 : 0.1));
-    mat4 apart = mat4_multiply(rotation(1, random_between(luck, 0, is_wild ? 1 : 0.01)),
-                               translation(step.x, step.y, step.z));
+    double turn = chance(luck, 0.5) ? random_between(luck, 0, is_wild ? 1 : 0.01) : 0;
+    mat4 apart = mat4_multiply(rotation(1, turn), translation(step.x, step.y, step.z));
     shot *other = &run->eyes[pick(luck, 0, 1)];
     mat4_store(mat4_multiply(apart, mat4_load(other->view)), other->view);
 }
