@@ -9,6 +9,7 @@
 
 // The textures are arrays of uvec4, laid out in tiles of 8x8 so that neighbours share a cache line.
 ivec3 viscull_texel(uint at) {
+    // naga cannot read an array texture in a module that has no ivec2.
     ivec2 in_layer = ivec2((uvec2(at >> 3, at >> 11) & 0x7f8u) | (uvec2(at, at >> 3) & 7u));
     return ivec3(in_layer, at >> 22);
 }
@@ -28,12 +29,15 @@ vec3 viscull_less(vec3 point, vec3 rest, vec3 eye, vec3 eye_rest) {
 
 // The centre of an object's bounds, less the eye.
 vec3 viscull_center(uint slot, vec3 eye, vec3 eye_rest) {
-    uvec3 center = uvec3(viscull_field(slot, 1u).w, viscull_field(slot, 2u).w, viscull_field(slot, 3u).w);
-    return viscull_less(uintBitsToFloat(center), uintBitsToFloat(viscull_field(slot, 4u).xyz), eye, eye_rest);
+    uvec3 center =
+        uvec3(viscull_field(slot, 1u).w, viscull_field(slot, 2u).w, viscull_field(slot, 3u).w);
+    return viscull_less(uintBitsToFloat(center), uintBitsToFloat(viscull_field(slot, 4u).xyz), eye,
+                        eye_rest);
 }
 
 mat3 viscull_axes(uint slot) {
-    return mat3(uintBitsToFloat(viscull_field(slot, 1u).xyz), uintBitsToFloat(viscull_field(slot, 2u).xyz),
+    return mat3(uintBitsToFloat(viscull_field(slot, 1u).xyz),
+                uintBitsToFloat(viscull_field(slot, 2u).xyz),
                 uintBitsToFloat(viscull_field(slot, 3u).xyz));
 }
 

@@ -67,7 +67,8 @@ typedef struct viscull_gpu_desc {
      */
     bool can_pull;
 
-    /* Cull the clusters of merged and pulled parts, and pull every mesh that has some. */
+    /* Cull the clusters of merged and pulled parts, and pull the opaque parts of every mesh that
+     * has some. */
     bool clusters;
 
     /* Compacted indices have room for the worst case, in each view. Where that would pass this many
@@ -115,7 +116,8 @@ typedef enum viscull_gpu_occlusion {
     /* The host draws what was visible last frame; all is tested against that depth; then it draws
      * what is newly visible, and what is blended. */
     VISCULL_GPU_TWO_PHASES,
-    /* The host has drawn depth of its own, of nothing but what the picture shows. */
+    /* The host has drawn depth of its own, of nothing but what the picture shows, at the same LODs.
+     */
     VISCULL_GPU_PREPASS,
     /* The CPU draws occluders, so the host's depth need never leave a tile-based GPU's chip. */
     VISCULL_GPU_SOFTWARE

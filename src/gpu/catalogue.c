@@ -61,17 +61,17 @@ static void open_list(author *a, uint32_t room, uint32_t list[2]) {
     c->instances += room;
 }
 
-/* Makes room for one part of one LOD of a class of the mesh's objects. */
-static void count_part(author *a, uint32_t class, uint32_t lod, vc_texel *lists, uint32_t part) {
+/* Makes room for one part of one LOD of a style of the mesh's objects. */
+static void count_part(author *a, uint32_t style, uint32_t lod, vc_texel *lists, uint32_t part) {
     vc_catalogue *c = a->catalogue;
     const uint32_t *keys = c->sheet.items[part].word, *range = c->sheet.items[part + 1].word;
-    uint32_t key = vc_draw_key(keys[0], keys[1], class), objects = a->mesh * VC_CLASSES + class;
-    uint64_t room = a->gpu->meshes.items[a->mesh].room[class];
+    uint32_t key = vc_draw_key(keys[0], keys[1], style), objects = a->mesh * VC_CLASSES + style;
+    uint64_t room = a->gpu->meshes.items[a->mesh].room[style];
     vc_gpu_draw *draw = find_draw(a, key);
     if (!draw)
         return;
     if (vc_is_listed(key)) {
-        uint32_t *list = &lists->word[2 * class];
+        uint32_t *list = &lists->word[2 * style];
         if (list[0] == VC_NONE)
             open_list(a, (uint32_t)room, list);
         append(a, &a->batches, (vc_texel){{key, list[0] & ~VC_LONE_LIST, list[1], part}});
@@ -132,12 +132,12 @@ static void write_mesh(author *a, const viscull_mesh_data *data) {
     uint32_t errors = data->lods[data->lod_count - 1].error > 0 ? VC_HAS_ERRORS : 0;
     sheet[a->mesh] = (vc_texel){{lods, data->lod_count | errors, vc_float_bits(data->min_distance),
                                  vc_float_bits(data->max_distance)}};
-    for (uint32_t class = 0; class < VC_CLASSES; class ++) {
-        for (uint32_t i = 0; a->gpu->meshes.items[a->mesh].room[class] && i < data->lod_count;
+    for (uint32_t style = 0; style < VC_CLASSES; style++) {
+        for (uint32_t i = 0; a->gpu->meshes.items[a->mesh].room[style] && i < data->lod_count;
              i++) {
             vc_texel *lod = &sheet[lods + 2 * i];
             for (uint32_t part = 0; part < lod->word[3]; part++)
-                count_part(a, class, i, lod + 1, lod->word[2] + 2 * part);
+                count_part(a, style, i, lod + 1, lod->word[2] + 2 * part);
         }
     }
 }

@@ -58,7 +58,7 @@ static void describe_planes(const vc_camera *camera, vc_gpu_eye *to) {
     }
 }
 
-void vc_describe_eye(const vc_eye *eye, vc_gpu_eye *described) {
+void vc_describe_eye(const vc_eye *eye, vc_vec anchor, vc_gpu_eye *described) {
     const vc_detail *detail = &eye->detail;
     *described = (vc_gpu_eye){.hidden_layers = eye->hidden_layers,
                               .perspective = eye->camera.perspective,
@@ -71,6 +71,7 @@ void vc_describe_eye(const vc_eye *eye, vc_gpu_eye *described) {
     vc_vec rest;
     vc_narrow(vc_split_point(eye->camera.eye, &rest), described->position);
     vc_narrow(rest, described->rest);
+    vc_narrow(vc_sub(eye->camera.eye, anchor), described->from_anchor);
     vc_narrow(detail->forward, described->forward);
     store(divisor(&eye->camera), described->to_screen[3]);
     describe_planes(&eye->camera, described);

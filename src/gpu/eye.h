@@ -19,7 +19,7 @@ static inline bool vc_depth_is_reversed(viscull_depth depth) {
 }
 
 /* Fills in an eye from the CPU's, with no pyramid. */
-void vc_describe_eye(const vc_eye *eye, vc_gpu_eye *described);
+void vc_describe_eye(const vc_eye *eye, vc_vec anchor, vc_gpu_eye *described);
 
 /* These tell an eye where things fall in a pyramid: one whose cells are `footprint` texels of a
  * depth buffer across, or one of the cells of the CPU's grid. */

@@ -183,9 +183,9 @@ void vc_mirror_geometry(viscull_gpu *gpu) {
         missing += geometry->is_uploaded ? 0 : geometry->texels;
     }
     vc_resource *sheet = &gpu->sheets[VC_SHEET_GEOMETRY].resource;
-    bool repacks = (gpu->geometry_end + missing) * VC_TEXEL_BYTES >= sheet->bytes;
+    bool repacks = !sheet->bytes || (gpu->geometry_end + missing) * VC_TEXEL_BYTES > sheet->bytes;
     if (repacks) {
-        vc_fit_sheet(&gpu->planner, sheet, needed + (gpu->geometry_end ? needed / 4 : 1));
+        vc_fit_sheet(&gpu->planner, sheet, needed + (gpu->geometry_end ? needed / 4 : 0));
         gpu->geometry_end = 0;
     }
     for (uint32_t i = 0; i < gpu->meshes.count && !vc_gpu_has_failed(gpu); i++) {

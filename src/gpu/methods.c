@@ -48,8 +48,8 @@ uint32_t vc_part_key(const viscull_gpu *gpu, uint32_t mesh, viscull_part part,
 
 static uint64_t room_in_classes(const vc_gpu_mesh *mesh, uint32_t first, uint32_t end) {
     uint64_t room = 0;
-    for (uint32_t class = first; class < end; class ++)
-        room += mesh->room[class];
+    for (uint32_t style = first; style < end; style++)
+        room += mesh->room[style];
     return room;
 }
 
@@ -73,8 +73,8 @@ bool vc_needs_geometry(const viscull_gpu *gpu, uint32_t index) {
 
 /* A mesh that has outgrown its room once gets some to spare. */
 static void fit_room(vc_gpu_mesh *mesh) {
-    for (uint32_t class = 0; class < VC_CLASSES; class ++) {
-        uint32_t users = mesh->users[class], *room = &mesh->room[class];
+    for (uint32_t style = 0; style < VC_CLASSES; style++) {
+        uint32_t users = mesh->users[style], *room = &mesh->room[style];
         if (users > *room && *room)
             *room = users + users / 4;
         else if (users > *room || 2 * users < *room)

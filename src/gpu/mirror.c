@@ -148,14 +148,20 @@ static void follow_meshes(viscull_gpu *gpu) {
     vc_watch_afresh(gpu, &gpu->watcher.meshes, gpu->meshes.count);
 }
 
+static void attempt(viscull_gpu *gpu, void (*step)(viscull_gpu *)) {
+    if (!vc_gpu_has_failed(gpu))
+        step(gpu);
+}
+
 static void mirror_scene(viscull_gpu *gpu) {
-    void (*const steps[])(viscull_gpu *) = {follow_meshes,      vc_mirror_objects,
-                                            vc_mirror_traits,   vc_choose_pulled_meshes,
-                                            vc_mirror_geometry, vc_make_catalogue};
-    const size_t steps_without_catalogue = 3;
-    for (size_t i = 0; i < sizeof steps / sizeof *steps && !vc_gpu_has_failed(gpu); i++)
-        if (i < steps_without_catalogue || gpu->needs_catalogue)
-            steps[i](gpu);
+    attempt(gpu, follow_meshes);
+    attempt(gpu, vc_mirror_objects);
+    attempt(gpu, vc_mirror_traits);
+    if (gpu->needs_catalogue) {
+        attempt(gpu, vc_choose_pulled_meshes);
+        attempt(gpu, vc_mirror_geometry);
+        attempt(gpu, vc_make_catalogue);
+    }
     for (uint32_t i = 0; i < VC_SHEETS; i++)
         flush(gpu, &gpu->sheets[i]);
 }

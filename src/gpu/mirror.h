@@ -101,6 +101,7 @@ struct viscull_gpu {
 
     uint32_t group_capacity, section_sets;
     uint64_t seen_group_changes;
+    vc_vec anchor; /* near the objects; section sets are relative to it */
 
     VC_ARRAY(vc_gpu_mesh) meshes;
     uint32_t geometry_end;

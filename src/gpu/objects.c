@@ -48,9 +48,9 @@ static void vacate(viscull_gpu *gpu, uint32_t block, uint32_t lanes) {
 
 static void occupy(viscull_gpu *gpu, uint32_t slot, uint32_t index, uint32_t flags) {
     vc_gpu_mesh *mesh = &gpu->meshes.items[index];
-    uint32_t class = flags % VC_CLASSES;
-    gpu->occupants.items[slot] = index * VC_CLASSES + class;
-    gpu->needs_catalogue |= ++mesh->users[class] > mesh->room[class];
+    uint32_t style = flags % VC_CLASSES;
+    gpu->occupants.items[slot] = index * VC_CLASSES + style;
+    gpu->needs_catalogue |= ++mesh->users[style] > mesh->room[style];
 }
 
 /* ---- Texels --------------------------------------------------------------------------------- */

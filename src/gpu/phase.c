@@ -1,8 +1,7 @@
 /* The plan of one phase of a frame:
  *
- *   blocks ─> objects ─┬─> instances ─> batches ─┐            ┌─────────────────────────┐
- *                      └─> items ────────────────┴─> sort ────┴─> clusters ─> indices ──┴─>
- * commands
+ *   blocks -> objects -+-> instances -> batches -+         +------------------------+
+ *                      +-> items ----------------+-> sort -+-> clusters -> indices -+-> commands
  *
  * Its steps depend on what kinds of draws the scene has, never on what is in view. */
 #include "gpu/view.h"

@@ -17,14 +17,16 @@ static void put_sections(viscull_gpu *gpu, uint32_t index) {
     for (uint32_t i = 0; i < VISCULL_MAX_SECTIONS; i++) {
         viscull_plane plane = i < sections->count ? sections->planes[i] : (viscull_plane){0};
         vc_put_texel(gpu, VC_SHEET_TRAITS, address + i,
-                     vc_texel_of(vc_plane_normal(&plane), vc_float_bits((float)plane.offset)));
+                     vc_texel_of(vc_plane_normal(&plane),
+                                 vc_float_bits((float)vc_plane_distance(&plane, gpu->anchor))));
     }
 }
 
 void vc_mirror_traits(viscull_gpu *gpu) {
     const viscull_scene *scene = gpu->scene;
     const vc_extras *extras = &scene->objects.extras;
-    bool all = !gpu->is_current;
+    bool all = !gpu->is_current || vc_taxicab(vc_sub(gpu->anchor, scene->tree.origin)) > 0;
+    gpu->anchor = scene->tree.origin;
     if (extras->groups.count > gpu->group_capacity) {
         gpu->group_capacity = extras->groups.count + extras->groups.count / 2;
         all = true;

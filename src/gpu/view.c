@@ -99,7 +99,7 @@ static void read_eye(viscull_gpu_view *view, uint32_t index, const viscull_camer
                       .height = camera->height,
                       .jitter = camera->jitter};
     vc_read_matrix(camera->projection, camera->projection64, lens->projection);
-    vc_describe_eye(&view->cpu->eyes[index], &view->frame.eyes[index]);
+    vc_describe_eye(&view->cpu->eyes[index], view->gpu->anchor, &view->frame.eyes[index]);
     view->frame.eye_count = index + 1;
 }
 

@@ -54,6 +54,28 @@ static void many_meshes_with_a_few_objects_each(void **state) {
     model_free(&source);
 }
 
+/* A rod lies corner to corner behind a strip, and a panel leans behind another. Their rectangles
+ * show, and so do their nearest corners' depths, so only their own shapes can be hidden. */
+static void turned_boxes_are_hidden_by_their_own_shapes(void **state) {
+    (void)state;
+    model source = {0};
+    add_box_mesh(&source, 1, true);
+    const mat4 slant = rotation(2, 0.6), lean = rotation(1, 0.9);
+    for (int behind = 0; behind < 2; behind++) {
+        mat4 rod = mat4_multiply(slant, behind ? scaling(3, 0.05, 0.05) : scaling(4.5, 1.2, 0.05));
+        mat4 panel = mat4_multiply(lean, behind ? scaling(1.5, 1, 0.01) : scaling(4, 2.5, 0.01));
+        add_instance(&source, 0,
+                     mat4_multiply(translation(4 + 0.4 * behind, 0, -10 - behind), rod));
+        add_instance(&source, 0,
+                     mat4_multiply(translation(-2.5 - 0.25 * behind, 0, -10 - behind), panel));
+    }
+    rig *set = rig_create(&source, false, ID_CANVAS);
+    rig_connect(set, rig_desc(RIG_DESKTOP), VISCULL_GPU_PREPASS);
+    assert_int_equal(rig_checked_frame(set, look_ahead()).culled.occluded, 2);
+    rig_destroy(set);
+    model_free(&source);
+}
+
 /* ---- Order ---------------------------------------------------------------------------------- */
 
 /* Draws a frame in which every surface leaves its id, whatever its depth, and returns whose was the
@@ -163,6 +185,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hundred_thousand_different_parts),
         cmocka_unit_test(many_meshes_with_a_few_objects_each),
+        cmocka_unit_test(turned_boxes_are_hidden_by_their_own_shapes),
         cmocka_unit_test(blended_objects_go_back_to_front_and_ties_hold),
         cmocka_unit_test(opaque_meshes_go_front_to_back),
         cmocka_unit_test(a_new_device_gets_everything_from_the_scene),

@@ -70,7 +70,7 @@ static void judge_probes(const trial *run, viscull_gpu_result result, uint32_t c
         area probe = run->probes[i];
         double gap =
             greater(greater(probe.x0 - x, x - probe.x1), greater(probe.y0 - y, y - probe.y1));
-        double cell = greater(probe.x1 - probe.x0, probe.y1 - probe.y0) / 4 + 3;
+        double cell = greater(probe.x1 - probe.x0, probe.y1 - probe.y0) / 7 + 3;
         if (gap > 0 && gap < cell)
             continue;
         if ((gap <= 0) != (kept[WALLS + i] > 0))

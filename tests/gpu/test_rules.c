@@ -161,7 +161,7 @@ static void try_camera(crowd *c, viscull_gpu *gpu, score *sum) {
     viscull_view_destroy(on_cpu);
 }
 
-static score try_crowd(uint64_t seed, double distance, rig_kind kind) {
+static void try_crowd(uint64_t seed, double distance, rig_kind kind) {
     crowd *c = allocate(1, sizeof *c);
     *c = (crowd){
         .luck = seed, .origin = {distance, -distance / 3, distance / 7, 0}, .scene = new_scene()};
@@ -187,26 +187,65 @@ static score try_crowd(uint64_t seed, double distance, rig_kind kind) {
                   (unsigned long long)sum.coarse, (unsigned long long)sum.extra,
                   (unsigned long long)sum.other_lod);
     assert_true(sum.kept > 4000 && sum.small > 1000 && sum.coarse > 300);
-    assert_true(sum.other_lod <= 1);
-    return sum;
+    assert_true(sum.extra <= 3 && sum.other_lod <= 1);
 }
 
 static void at_the_origin(void **state) {
     (void)state;
-    assert_true(try_crowd(1, 0, RIG_PHONE).extra <= 3);
+    try_crowd(1, 0, RIG_PHONE);
 }
 
-/* Only an object's own sections, which stay in the world's coordinates, cut less out there. */
 static void ten_million_units_away(void **state) {
     (void)state;
-    score sum = try_crowd(2, 1e7, RIG_DESKTOP);
-    assert_true(sum.extra < sum.kept / 20);
+    try_crowd(2, 1e7, RIG_DESKTOP);
+}
+
+/* Its objects take more bytes than one binding holds, and three layers of their texture. A thin
+ * view along the diagonal meets some from every layer. */
+static void a_scene_past_one_binding(void **state) {
+    (void)state;
+    const uint32_t side = 1050, count = side * side;
+    viscull_scene *scene = new_scene();
+    viscull_box *boxes = allocate(count, sizeof *boxes);
+    viscull_object_desc *descs = allocate(count, sizeof *descs);
+    viscull_object *objects = allocate(count, sizeof *objects);
+    for (uint32_t user = 0; user < count; user++) {
+        uint32_t row = user / side;
+        boxes[user] = box_around((vec4){user % side, 0, row, 1}, 0.25);
+        descs[user] = (viscull_object_desc){.box = &boxes[user], .user = user};
+    }
+    assert_ok(viscull_objects_add(scene, descs, count, objects));
+    free(objects);
+    free(descs);
+    free(boxes);
+
+    model_view diagonal = {{-1, 0, -1}, {1, 0, 1}, {0, 1, 0}, 1, 0, 2000, true};
+    lens eye = lens_from_view(&diagonal, WIDTH, HEIGHT);
+    viscull_camera camera = stage_camera(&eye);
+    viscull_gpu *gpu;
+    viscull_gpu_desc desc = rig_desc(RIG_PHONE);
+    assert_done(gfx_create_culler(device, scene, &desc, &gpu, &why));
+    viscull_gpu_view *view = rig_view(gpu, rig_view_desc(VISCULL_GPU_NO_OCCLUSION, STAGE_DEPTH));
+    viscull_gpu_draws list;
+    assert_ok(viscull_gpu_update(gpu, gfx_commands(device)));
+    assert_ok(viscull_gpu_cull(view, gfx_commands(device), &camera, NULL, &list));
+    viscull_gpu_result result = rig_read(view);
+    assert_true(viscull_gpu_get_stats(gpu).device_bytes > baseline.binding_bytes);
+
+    uint8_t *kept = rig_lods(result, count);
+    for (uint32_t user = 0; user < count; user++)
+        assert_int_equal(kept[user], abs((int)(user % side) - (int)(user / side)) <= 1);
+    free(kept);
+    viscull_gpu_view_destroy(view);
+    viscull_gpu_destroy(gpu);
+    viscull_scene_destroy(scene);
 }
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_the_origin),
         cmocka_unit_test(ten_million_units_away),
+        cmocka_unit_test(a_scene_past_one_binding),
     };
     return RIG_RUN(tests, count, arguments);
 }

@@ -79,9 +79,9 @@ static void groups_past_one_axis_are_folded(void **state) {
     yard_destroy(place);
 }
 
-static void a_pyramid_takes_three_dispatches_up_to_4k(void **state) {
+static void a_pyramid_takes_few_dispatches(void **state) {
     (void)state;
-    const uint32_t sizes[][3] = {{1, 1, 1}, {1920, 1080, 3}, {4096, 4096, 3}, {16384, 16384, 4}};
+    const uint32_t sizes[][3] = {{1, 1, 1}, {1920, 1080, 3}, {4096, 4096, 3}, {16384, 16384, 3}};
     yard *place = yard_create(NULL);
     yard_open(place, baseline, (viscull_gpu_desc){0}, two_phases);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -159,7 +159,7 @@ int main(void) {
         cmocka_unit_test(an_empty_scene_has_no_draws),
         cmocka_unit_test(indices_past_one_binding_are_written_through_windows),
         cmocka_unit_test(groups_past_one_axis_are_folded),
-        cmocka_unit_test(a_pyramid_takes_three_dispatches_up_to_4k),
+        cmocka_unit_test(a_pyramid_takes_few_dispatches),
         cmocka_unit_test(a_steady_frame_records_the_same_for_any_number_of_objects),
         cmocka_unit_test(the_host_is_handed_only_what_its_draws_read),
         cmocka_unit_test(with_a_ring_no_cull_waits_for_draws),

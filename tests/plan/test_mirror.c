@@ -68,8 +68,8 @@ static void check_copy(const story *s, const viscull_gpu *gpu) {
                          s->objects[i].is_there && !(s->objects[i].flags & VISCULL_HIDDEN));
     for (uint32_t i = 0; i < MESHES; i++) {
         assert_memory_equal(gpu->meshes.items[i].users, users[i], sizeof users[i]);
-        for (uint32_t class = 0; class < VC_CLASSES; class ++)
-            assert_true(users[i][class] <= gpu->meshes.items[i].room[class]);
+        for (uint32_t style = 0; style < VC_CLASSES; style++)
+            assert_true(users[i][style] <= gpu->meshes.items[i].room[style]);
     }
     for (uint32_t i = 0; i < gpu->catalogue.uploaded.count; i++) {
         vc_texel texel = recorder_texel(&gpu->sheets[VC_SHEET_MESHES].resource, i);

@@ -16,6 +16,7 @@
 "{\n"
 "    vec4 position;\n"
 "    vec4 rest;\n"
+"    vec4 from_anchor;\n"
 "    vec4 forward;\n"
 "    vec4 across[2];\n"
 "    vec4 planes[14];\n"

@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // A thread for each block lists those that may hold something to draw.
 #include "common.glsl"
-#include "bounds.glsl"
+#include "occlusion.glsl"
 
 const uint ALL_SHOW = SHOWS * 0x01010101u;
 

@@ -3,7 +3,9 @@
 // Zeroes words of the state, since OpenGL ES has no call that does.
 #include "common.glsl"
 
-layout(binding = 4, std140) uniform Pass { uint first_word, word_count; };
+layout(binding = 4, std140) uniform Pass {
+    uint first_word, word_count;
+};
 
 void main() {
     if (thread_index() < word_count)

@@ -2,15 +2,15 @@
 #extension GL_GOOGLE_include_directive : require
 // A thread for each cluster of each item tests it, and counts what is to be drawn.
 #include "common.glsl"
-#include "bounds.glsl"
+#include "occlusion.glsl"
 
 layout(binding = 2, rgba32ui) writeonly uniform uimage2DArray target;
 
-// Axes that span less than this part of the volume they could have no inverse that floats can trust.
+// Of the volume that its axes would span if they were square. With less, floats cannot invert it.
 const float LEAST_VOLUME = 0.05;
 
-Box cluster_box(uvec3 packed, uint mesh_box, uint slot, uint eye) {
-    vec2 x = unpackHalf2x16(packed.x), y = unpackHalf2x16(packed.y), z = unpackHalf2x16(packed.z);
+Box cluster_box(uvec3 bits, uint mesh_box, uint slot, uint eye) {
+    vec2 x = unpackHalf2x16(bits.x), y = unpackHalf2x16(bits.y), z = unpackHalf2x16(bits.z);
     vec3 low = vec3(x[0], y[0], z[0]), high = vec3(x[1], y[1], z[1]);
     vec3 shift = uintBitsToFloat(FETCH(geometry, mesh_box).xyz) -
                  uintBitsToFloat(viscull_field(slot, 6u).xyz);
@@ -24,8 +24,8 @@ Box cluster_box(uvec3 packed, uint mesh_box, uint slot, uint eye) {
 }
 
 // The test of src/scene/cone.h. It is in the mesh's own space, where mirroring changes nothing.
-bool faces_away(Box box, uvec3 packed, uint slot, uint eye) {
-    vec4 cone = vec4(unpackSnorm2x16(packed.x), unpackSnorm2x16(packed.y));
+bool faces_away(Box box, uvec3 bits, uint slot, uint eye) {
+    vec4 cone = vec4(unpackSnorm2x16(bits.x), unpackSnorm2x16(bits.y));
     mat3 axes = viscull_axes(slot);
     mat3 rows = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     float volume = dot(rows[0], axes[0]);
@@ -35,7 +35,7 @@ bool faces_away(Box box, uvec3 packed, uint slot, uint eye) {
     bool perspective = frame.eyes[eye].perspective != 0u;
     vec3 sight = (perspective ? box.center : frame.eyes[eye].forward.xyz) * rows / volume;
     float doubt = (perspective ? box.slack : EPSILON) * reach_of(rows) / abs(volume) / LEAST_VOLUME;
-    float slack = perspective ? uintBitsToFloat(packed.z) : 0.0;
+    float slack = perspective ? uintBitsToFloat(bits.z) : 0.0;
     return dot(sight, cone.xyz) > cone.w * length(sight) + slack + doubt;
 }
 
@@ -43,7 +43,8 @@ uint cluster_fate(uint cluster, uint mesh_box, uint slot, uvec4 object, uint eye
     Box box = cluster_box(FETCH(geometry, cluster).xyz, mesh_box, slot, eye);
     if (is_outside(box, false, 0.0, eye) || is_cut_away(box, false, slot, object.w, eye))
         return VC_CLUSTER_OUTSIDE;
-    if (!has(object.w, VC_IS_GHOST) && faces_away(box, FETCH(geometry, cluster + 1u).xyz, slot, eye))
+    if (!has(object.w, VC_IS_GHOST) &&
+        faces_away(box, FETCH(geometry, cluster + 1u).xyz, slot, eye))
         return VC_CLUSTER_FACING_AWAY;
     bool is_hidden = !has(object.w, VC_IS_THROUGH_WALLS) && is_occluded(box, 0.0, eye);
     return is_hidden ? VC_CLUSTER_OCCLUDED : VC_CLUSTER_VISIBLE;
@@ -52,7 +53,8 @@ uint cluster_fate(uint cluster, uint mesh_box, uint slot, uvec4 object, uint eye
 bool is_drawn(uvec4 item, uint cluster) {
     uint slot = item.z, mesh_box = FETCH(meshes, item.w + 1u).w;
     uvec4 object = viscull_field(slot, 0u);
-    bool is_tested = frame.tests_clusters != 0u && mesh_box != VC_NONE && !has(object.w, VC_IS_WHOLE);
+    bool is_tested =
+        frame.tests_clusters != 0u && mesh_box != VC_NONE && !has(object.w, VC_IS_WHOLE);
     uint fate = is_tested ? VC_CLUSTER_OUTSIDE : VC_CLUSTER_VISIBLE;
     for (uint eye = 0u; eye < frame.eye_count && fate != VC_CLUSTER_VISIBLE; eye++)
         fate = min(fate, cluster_fate(cluster, mesh_box, slot, object, eye));
@@ -87,7 +89,7 @@ void main() {
     end_tally();
 
     uvec2 place = sum_for_scan(uvec2(min(index_count, 1u), index_count), count, frame.sums);
+    uint bits = index_count == 0u ? VC_NONE : place.x << 16 | place.y;
     if (job < count)
-        STORE(target, job,
-              uvec4(item.z, cluster, item.x, index_count == 0u ? VC_NONE : place.x << 16 | place.y));
+        STORE(target, job, uvec4(item.z, cluster, item.x, bits));
 }

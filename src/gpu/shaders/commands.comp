@@ -37,7 +37,8 @@ Command of_item(uvec4 item, uint index) {
 }
 
 uint first_index(uint cluster) {
-    return cluster < COUNTER(VC_DRAWN_CLUSTERS) ? FETCH(clusters, cluster).z : COUNTER(VC_DRAWN_INDICES);
+    return cluster < COUNTER(VC_DRAWN_CLUSTERS) ? FETCH(clusters, cluster).z
+                                                : COUNTER(VC_DRAWN_INDICES);
 }
 
 Command of_clusters(uint key, uint rank) {
@@ -52,7 +53,8 @@ Command of_clusters(uint key, uint rank) {
     }
     if (start >= stop)
         return EMPTY;
-    return Command(first_index(stop) - first_index(start), 1u, first_index(start), base_vertex, 0u, 0u);
+    return Command(first_index(stop) - first_index(start), 1u, first_index(start), base_vertex, 0u,
+                   0u);
 }
 
 void write_command(uint index) {

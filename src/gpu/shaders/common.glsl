@@ -5,8 +5,12 @@
 
 layout(local_size_x = VC_THREADS) in;
 
-layout(binding = 5, std140) uniform Frame { vc_gpu_frame frame; };
-layout(binding = 0, std430) buffer State { uint state[]; };
+layout(binding = 5, std140) uniform Frame {
+    vc_gpu_frame frame;
+};
+layout(binding = 0, std430) buffer State {
+    uint state[];
+};
 
 layout(binding = 6) uniform utexture2DArray blocks;
 layout(binding = 7) uniform utexture2DArray objects;

@@ -64,7 +64,8 @@ float least_shrinkage(vec3 center, float radius, uint eye) {
         return 0.0;
     vec3 sight = center / away, forward = frame.eyes[eye].forward.xyz;
     float sine = radius / away;
-    float cosine = dot(sight, forward) * sqrt(1.0 - sine * sine) - length(cross(sight, forward)) * sine;
+    float cosine =
+        dot(sight, forward) * sqrt(1.0 - sine * sine) - length(cross(sight, forward)) * sine;
     cosine = max(cosine, frame.eyes[eye].corner_cosine);
     return (away - radius) * cosine * cosine;
 }
@@ -77,8 +78,10 @@ bool goes_by_error(uvec4 mesh) {
 float lod_reach(Box box, float radius, uint slot, uvec4 mesh, uint eye) {
     if (!goes_by_error(mesh))
         return length(box.center) * frame.eyes[eye].distance_scale;
-    float shrinkage = frame.eyes[eye].perspective == 0u ? 1.0 : least_shrinkage(box.center, radius, eye);
-    return frame.eyes[eye].error_limit * shrinkage / max(greatest_stretch(viscull_axes(slot)), 1e-30);
+    float shrinkage =
+        frame.eyes[eye].perspective == 0u ? 1.0 : least_shrinkage(box.center, radius, eye);
+    return frame.eyes[eye].error_limit * shrinkage /
+           max(greatest_stretch(viscull_axes(slot)), 1e-30);
 }
 
 uint coarsest_within(uvec4 mesh, float reach) {

@@ -73,7 +73,8 @@ endfunction()
 
 file(GLOB shaders RELATIVE ${SOURCES} ${SOURCES}/*.comp ${SOURCES}/*.vert ${SOURCES}/*.frag)
 foreach(shader IN LISTS shaders)
-    run(log glslangValidator -V --target-env vulkan1.0 -I${headers} ${SOURCES}/${shader} -o ${module})
+    run(log glslangValidator -V --target-env vulkan1.0 -I${headers} -o ${module}
+        ${SOURCES}/${shader})
     run(log spirv-opt --eliminate-dead-code-aggressive ${module} -o ${module})
     run(glsl spirv-cross --combined-samplers-inherit-bindings --version 430 ${module})
     run(essl spirv-cross --combined-samplers-inherit-bindings --version 310 --es ${module})

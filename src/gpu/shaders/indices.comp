@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// A run of threads for each job copies its cluster's corners, if it is drawn, into the index buffer.
+// A run of threads for each cluster that is drawn copies its corners into the index buffer.
 #include "common.glsl"
 #include "window.glsl"
 
@@ -22,7 +22,8 @@ void main() {
     uint pulled = place.x % (1u << frame.page_bits) << VC_CORNER_BITS;
     for (uint i = lane; i < (sizes & 0xffffu); i += VC_LANES) {
         uint from = is_mirrored ? i - i % 3u + (3u - i % 3u) % 3u : i;
-        uint corner = FETCH(geometry, corners + from / 16u)[from / 4u % 4u] >> from % 4u * 8u & 255u;
+        uint corner =
+            FETCH(geometry, corners + from / 16u)[from / 4u % 4u] >> from % 4u * 8u & 255u;
         put(place.y + i, has(key, VC_KEY_PULLED) ? pulled | corner
                                                  : viscull_vertex(data, corner) - window_base(key));
     }

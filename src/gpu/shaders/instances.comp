@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Appends fresh objects to the instance lists of their meshes and LODs. A workgroup counts in shared
-// memory first, and makes one reservation in each list that it adds to.
+// Appends fresh objects to the instance lists of their meshes and LODs. A workgroup counts in
+// shared memory first, and makes one reservation in each list that it adds to.
 #include "common.glsl"
 #include "window.glsl"
 

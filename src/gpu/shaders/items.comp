@@ -32,6 +32,7 @@ void main() {
     for (uint i = 0u; i < parts.y; i++) {
         uint part = parts.x + 2u * i, key = item_key(part, object.w, verdict);
         if (key != VC_NONE)
-            STORE(target, place++, uvec4(key, has(key, VC_KEY_ORDERED) ? ~depth : depth, slot, part));
+            STORE(target, place++,
+                  uvec4(key, has(key, VC_KEY_ORDERED) ? ~depth : depth, slot, part));
     }
 }

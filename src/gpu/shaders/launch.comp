@@ -3,8 +3,12 @@
 // Sizes the next indirect dispatches to a counter.
 #include "common.glsl"
 
-layout(binding = 4, std140) uniform Pass { uint counter, each_group_takes; };
-layout(binding = 1, std430) buffer Arguments { uint arguments[]; };
+layout(binding = 4, std140) uniform Pass {
+    uint counter, each_group_takes;
+};
+layout(binding = 1, std430) buffer Arguments {
+    uint arguments[];
+};
 
 void main() {
     uint groups = vc_divide_up(COUNTER(counter), each_group_takes);

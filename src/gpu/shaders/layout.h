@@ -141,11 +141,12 @@ VC_SHARED bool vc_is_listed(vc_uint key) {
 #define VC_PYRAMID_COLUMNS 16u /* of threads in a workgroup */
 #define VC_LEVELS_A_PASS 3u
 #define VC_PYRAMID_LEVELS 13u
-#define VC_WIDEST_TEST 8u /* in cells; the top level is no wider */
+#define VC_WIDEST_TEST 16u /* in cells; the top level is no wider */
 
 /* Planes and rows are of positions less the eye. */
 struct vc_gpu_eye {
     vc_float4 position, rest; /* the second is what floats left out of the first */
+    vc_float4 from_anchor;    /* its position less the point that section sets are relative to */
     vc_float4 forward;
     vc_float4 across[2];    /* pixels along each axis of the screen, times the depth */
     vc_float4 planes[14];   /* the four sides come first, and are scaled as `across` is */

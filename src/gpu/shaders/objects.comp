@@ -2,10 +2,12 @@
 #extension GL_GOOGLE_include_directive : require
 // A thread for each object of the open blocks gives it a verdict.
 #include "common.glsl"
-#include "bounds.glsl"
+#include "occlusion.glsl"
 #include "detail.glsl"
 
-layout(binding = 2, std430) buffer Visible { uvec2 visible[]; };
+layout(binding = 2, std430) buffer Visible {
+    uvec2 visible[];
+};
 
 const uint NEVER_CULLED = VC_IS_PINNED | VC_IS_UNBOUNDED;
 
@@ -25,7 +27,7 @@ bool is_hidden_from(uint eyes, float pixels, uint slot) {
     return true;
 }
 
-// Its fate and its LOD. Both eyes draw it alike, so its size counts even for one that cannot see it.
+// Its fate and its LOD. Both eyes draw it alike, so its size counts even in one that misses it.
 uvec2 judge(uint slot, uvec4 object, uint before) {
     uvec4 mesh = object.y == VC_NONE ? uvec4(0u) : FETCH(meshes, object.y);
     float pixels = uintBitsToFloat(viscull_field(slot, 4u).w), reach = 3e38;
@@ -42,7 +44,8 @@ uvec2 judge(uint slot, uvec4 object, uint before) {
         return uvec2(eyes == 0u ? VC_OBJECT_OUTSIDE : VC_OBJECT_TOO_SMALL, 0u);
     if (!has(object.w, NEVER_CULLED | VC_IS_THROUGH_WALLS) && is_hidden_from(eyes, pixels, slot))
         return uvec2(VC_OBJECT_OCCLUDED, 0u);
-    return uvec2(VC_OBJECT_VISIBLE, has(object.w, VC_IS_UNBOUNDED) ? 0u : choose_lod(mesh, reach, before));
+    return uvec2(VC_OBJECT_VISIBLE,
+                 has(object.w, VC_IS_UNBOUNDED) ? 0u : choose_lod(mesh, reach, before));
 }
 
 void main() {
@@ -58,7 +61,8 @@ void main() {
     uint fate = judged.x, lod = judged.y;
 
     // The phases differ only in the pyramid, so what shows now and showed before has been drawn.
-    bool shows = fate == VC_OBJECT_VISIBLE, is_fresh = shows && !(frame.phase == VC_LATE_PHASE && showed);
+    bool shows = fate == VC_OBJECT_VISIBLE;
+    bool is_fresh = shows && !(frame.phase == VC_LATE_PHASE && showed);
     uint verdict = shows ? lod | HAS_LOD | SHOWS : before & (LOD_BITS | HAS_LOD);
     atomicOr(verdicts[THREAD / 4u], (verdict | (is_fresh ? FRESH : 0u)) << THREAD % 4u * 8u);
 

@@ -5,10 +5,12 @@
 layout(binding = 4, std140) uniform Pass {
     uint eye, first_level;
     uvec2 source_size, source_origin;
-    uint footprint; // a cell is this many of the source's texels on a side
+    uint footprint; // a cell is this many of the source's texels on a side; it is even
     uint samples, is_reversed;
 };
-layout(binding = 1, std430) buffer Pyramid { float pyramid[]; };
+layout(binding = 1, std430) buffer Pyramid {
+    float pyramid[];
+};
 
 float source_nearness(uvec2 texel);
 

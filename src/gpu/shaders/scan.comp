@@ -3,7 +3,9 @@
 // One workgroup turns the totals that others left into the sums before each, and counts them all.
 #include "common.glsl"
 
-layout(binding = 4, std140) uniform Pass { uint sums, counter_of_terms, counter_of_total; };
+layout(binding = 4, std140) uniform Pass {
+    uint sums, counter_of_terms, counter_of_total;
+};
 
 void main() {
     uint count = vc_divide_up(COUNTER(counter_of_terms), VC_THREADS);

@@ -3,7 +3,9 @@
 // One pass of a merge sort. Each item finds its own place by searching the runs beside its own.
 #include "common.glsl"
 
-layout(binding = 4, std140) uniform Pass { uint run; };
+layout(binding = 4, std140) uniform Pass {
+    uint run;
+};
 layout(binding = 1, rgba32ui) writeonly uniform uimage2DArray target;
 
 // No two items tie, so the order does not depend on the order in which threads listed them.

@@ -1,6 +1,10 @@
 // An output may be larger than one binding. Then its kernel runs once for each window onto it.
-layout(binding = 4, std140) uniform Pass { uint window_start, window_words; };
-layout(binding = 1, std430) buffer Window { uint window[]; };
+layout(binding = 4, std140) uniform Pass {
+    uint window_start, window_words;
+};
+layout(binding = 1, std430) buffer Window {
+    uint window[];
+};
 
 bool is_in_window(uint at) {
     return at - window_start < window_words;

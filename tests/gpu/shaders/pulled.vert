@@ -19,6 +19,7 @@ layout(location = 0) flat out uint user;
 void main() {
     viscull_corner corner = viscull_pull(uint(gl_VertexIndex));
     vec3 position = uintBitsToFloat(texelFetch(vertices, ivec2(corner.vertex, 0), 0).xyz);
-    gl_Position = to_clip * vec4(viscull_transform(corner.slot, position, eye.xyz, eye_rest.xyz), 1.0);
+    gl_Position =
+        to_clip * vec4(viscull_transform(corner.slot, position, eye.xyz, eye_rest.xyz), 1.0);
     user = corner.user;
 }
