@@ -171,7 +171,7 @@ typedef enum viscull_draw_kind {
 typedef struct viscull_gpu_draw {
     uint32_t bucket;
     viscull_draw_kind kind;
-    bool mirrored;      /* flip the front face; only instanced draws need to */
+    bool mirrored;      /* flip the front face */
     bool blended;       /* see-through parts, and all parts of ghosts */
     bool ghost;         /* its objects are ghosts */
     bool through_walls; /* its objects are drawn with no depth test */

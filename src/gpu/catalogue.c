@@ -61,7 +61,7 @@ static void open_list(author *a, uint32_t room, uint32_t list[2]) {
     c->instances += room;
 }
 
-/* Makes room for one part of one LOD of a style of the mesh's objects. */
+/* Makes room for one part of one LOD of a class of the mesh's objects. */
 static void count_part(author *a, uint32_t style, uint32_t lod, vc_texel *lists, uint32_t part) {
     vc_catalogue *c = a->catalogue;
     const uint32_t *keys = c->sheet.items[part].word, *range = c->sheet.items[part + 1].word;

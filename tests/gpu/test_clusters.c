@@ -113,7 +113,8 @@ static void pages_and_windows_lose_nothing(void **state) {
                              translation(0.2 * column - 10 + 0.06 * i, 0.1 * row - 4, -12));
     }
     for (int i = 0, glass = (int)add_box_mesh(&source, 0.3, false); i < 5; i++)
-        add_instance(&source, (uint32_t)glass, translation(i - 2, 0, -4));
+        add_instance(&source, (uint32_t)glass,
+                     mat4_multiply(translation(i - 2, 0, -4), scaling(i % 2 ? -1 : 1, 1, 1)));
 
     rig *set = rig_create(&source, true, ID_CANVAS);
     viscull_gpu_desc desc = rig_desc(RIG_PHONE);

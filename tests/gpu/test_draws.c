@@ -115,7 +115,10 @@ static void assert_order(bool opaque, viscull_gpu_desc desc) {
         sketch_part(mesh, opaque, false);
         sketch_rectangle(mesh, (2.0 * turn - WIDTH / 2.0) * pixel, WIDTH * pixel, -1, 1, 0);
         model_finish_mesh(mesh);
-        add_instance(&source, id, translation(0, 0, -depth));
+        /* Only compaction can sort mirrored panes with the rest. */
+        bool is_mirrored = !opaque && desc.can_pull && id % 3 == 0;
+        add_instance(&source, id,
+                     mat4_multiply(translation(0, 0, -depth), scaling(1, is_mirrored ? -1 : 1, 1)));
     }
     rig *set = rig_create(&source, false, ID_CANVAS);
     rig_connect(set, desc, VISCULL_GPU_NO_OCCLUSION);

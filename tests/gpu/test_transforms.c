@@ -58,9 +58,11 @@ static void the_picture_is_the_same_far_from_the_origin(void **state) {
     model_finish_mesh(mesh);
     sketch_clusters(mesh, 4);
     uint64_t luck = 1;
-    for (int i = 0; i < OBJECTS; i++)
-        add_instance(&source, 0,
-                     mat4_multiply(translation(away, away, -12), any_transform(&luck, 5)));
+    while (source.object_count < OBJECTS) {
+        mat4 transform = any_transform(&luck, 5);
+        if (mat4_determinant(transform) > 0) /* so that one pipeline will do */
+            add_instance(&source, 0, mat4_multiply(translation(away, away, -12), transform));
+    }
     rig *set = rig_create(&source, false, ID_CANVAS);
     rig_connect(set, rig_desc(RIG_PHONE), VISCULL_GPU_NO_OCCLUSION);
 

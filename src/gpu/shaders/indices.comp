@@ -17,11 +17,11 @@ void main() {
     if (lane == 0u)
         STORE(target, place.x, uvec4(slot, data, place.y, key));
 
-    bool is_mirrored = has(viscull_field(slot, 0u).w, VC_IS_MIRRORED);
+    bool turns = vc_unmirrors(key) && has(viscull_field(slot, 0u).w, VC_IS_MIRRORED);
     uint corners = data + (sizes >> 16);
     uint pulled = place.x % (1u << frame.page_bits) << VC_CORNER_BITS;
     for (uint i = lane; i < (sizes & 0xffffu); i += VC_LANES) {
-        uint from = is_mirrored ? i - i % 3u + (3u - i % 3u) % 3u : i;
+        uint from = turns ? i - i % 3u + (3u - i % 3u) % 3u : i;
         uint corner =
             FETCH(geometry, corners + from / 16u)[from / 4u % 4u] >> from % 4u * 8u & 255u;
         put(place.y + i, has(key, VC_KEY_PULLED) ? pulled | corner

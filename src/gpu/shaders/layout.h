@@ -90,13 +90,18 @@ VC_SHARED vc_uint vc_group_rows(vc_uint groups, vc_uint limit) {
 #define VC_KEY_THROUGH_WALLS 0x80000000u
 #define VC_KEY_ORDERED (VC_KEY_BLENDED | VC_KEY_THROUGH_WALLS) /* last, and back to front */
 
+/* Whether mirrored triangles are turned round as they are compacted, to be sorted with the rest.
+ * Opaque ones are not, since that changes how their depths round. */
+VC_SHARED bool vc_unmirrors(vc_uint key) {
+    return (key & VC_KEY_COMPACTED) != 0u && (key & VC_KEY_ORDERED) != 0u;
+}
+
 /* From a part's two keys and an object's flags. */
 VC_SHARED vc_uint vc_draw_key(vc_uint plain, vc_uint special, vc_uint flags) {
     vc_uint key = (flags & (VC_IS_GHOST | VC_IS_THROUGH_WALLS)) == 0u ? plain : special;
     key |= (flags & VC_IS_GHOST) == 0u ? 0u : VC_KEY_GHOST | VC_KEY_BLENDED;
     key |= (flags & VC_IS_THROUGH_WALLS) == 0u ? 0u : VC_KEY_THROUGH_WALLS;
-    /* Compaction turns mirrored triangles round. */
-    return key | ((key & VC_KEY_COMPACTED) == 0u ? flags & VC_IS_MIRRORED : 0u);
+    return key | (vc_unmirrors(key) ? 0u : flags & VC_IS_MIRRORED);
 }
 
 /* Whether it is drawn from instance lists. Otherwise each part of each object is an item to sort.
