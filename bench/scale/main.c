@@ -17,6 +17,7 @@
 #define STRETCH_FRAMES 10
 #define CHURN_FRAMES 1000
 #define CHURN_RUNS 2
+#define QUERY_TURNS 4 /* of the worn tree and a fresh one, so that both meet the same noise */
 #define REPLACED 1000 /* bodies in each frame of churn */
 
 static const char *const layout_names[LAYOUT_COUNT] = {"uniform", "clustered"};
@@ -127,9 +128,12 @@ static void report_churn(library_index *index, const crowd *c, double frames[CHU
     qsort(frames, CHURN_FRAMES, sizeof *frames, by_value);
     double median = frames[CHURN_FRAMES / 2], worst = frames[CHURN_FRAMES - 1];
     double tree_bytes = (double)viscull_scene_get_stats(index->scene).tree_bytes;
-    double worn = measure_views(&library_finder, index, c, REACH * c->side).ms, unused;
+    double worn = INFINITY, fresh = INFINITY, unused;
     void *rebuilt = library_finder.build(c, &unused);
-    double fresh = measure_views(&library_finder, rebuilt, c, REACH * c->side).ms;
+    for (int turn = 0; turn < QUERY_TURNS; turn++) {
+        worn = fmin(worn, measure_views(&library_finder, index, c, REACH * c->side).ms);
+        fresh = fmin(fresh, measure_views(&library_finder, rebuilt, c, REACH * c->side).ms);
+    }
     library_finder.destroy(rebuilt);
     printf("%-12s%9.3f%9.3f (%4.2fx)%9.2f%9.2f (%4.2fx)%12.1f%12.1f\n", layout_names[c->kind],
            fresh, worn, worn / fresh, median, worst, worst / median, tree_bytes / c->count,
