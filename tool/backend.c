@@ -173,7 +173,7 @@ bool backend_cull(job *work, frame *culled, failure *why) {
 
     double sky[3];
     views_find_sky(&culled->view, work->asked, sky);
-    renderer_follow_movers(&gpu->drawing);
+    store_follow_movers(gpu->device, &gpu->drawing.stored, &work->scene);
     renderer_aim(&gpu->drawing, &gpu->camera, sky);
     stopwatch watch = stopwatch_start();
     bool recorded = painter_record(&gpu->paint, &camera, why);

@@ -42,18 +42,6 @@ void renderer_destroy(renderer *drawing) {
     *drawing = (renderer){0};
 }
 
-void renderer_follow_movers(renderer *drawing) {
-    const model *scene = drawing->scene;
-    uint32_t first = UINT32_MAX, last = 0;
-    for (uint32_t i = 0; i < scene->mover_count; i++) {
-        uint32_t id = scene->movers[i].object;
-        first = id < first ? id : first;
-        last = id > last ? id : last;
-    }
-    if (first <= last)
-        store_move(drawing->device, &drawing->stored, scene, first, last - first + 1);
-}
-
 /* ---- The camera ----------------------------------------------------------------------------- */
 
 static void narrow(vec4 wide, float narrowed[4]) {

@@ -29,9 +29,6 @@ renderer renderer_create(gfx *device, const model *scene, const layout *placed,
                          const canvas_desc *desc);
 void renderer_destroy(renderer *drawing);
 
-/* Uploads what model_animate moved. For other changes, there is store_move. */
-void renderer_follow_movers(renderer *drawing);
-
 /* Sets the camera of the passes that follow; `sky` lights them, and may be null for +Y. The depth
  * buffer runs from 0 to 1 in the direction of the camera's own depths, on every API. */
 void renderer_aim(renderer *drawing, const shot *camera, const double sky[3]);

@@ -91,21 +91,49 @@ static void pack_transform(const double transform[16], uint32_t texels[TEXELS_PE
     memcpy(texels, rows, sizeof rows);
 }
 
-void store_move(gfx *device, store *stored, const model *scene, uint32_t first, uint32_t count) {
+/* Uploads the rows that hold these entries. */
+static void upload_entries(gfx *device, store *stored, const model *scene, uint32_t first,
+                           uint32_t count) {
     uint32_t per_row = (1u << stored->row_bits) / TEXELS_PER_OBJECT, first_row = first / per_row;
     uint32_t rows = rows_for(stored, (uint64_t)(first + count) * TEXELS_PER_OBJECT) - first_row;
     uint32_t(*table)[TEXELS_PER_OBJECT][4] = allocate((size_t)rows * per_row, sizeof *table);
-    for (uint32_t i = 0, id = first_row * per_row; i < rows * per_row && id < scene->object_count;
-         i++, id++)
+    uint32_t objects = scene->object_count, end = objects + scene->mover_count;
+    for (uint32_t i = 0, entry = first_row * per_row; i < rows * per_row && entry < end;
+         i++, entry++) {
+        uint32_t id = entry < objects ? entry : scene->movers[entry - objects].object;
         pack_transform(scene->objects[id].transform, table[i]);
+        table[i][3][3] = stored->entries[id];
+    }
     gfx_image_write(device, stored->objects, first_row, rows, **table);
     free(table);
 }
 
+void store_follow_movers(gfx *device, store *stored, const model *scene) {
+    if (scene->mover_count > 0)
+        upload_entries(device, stored, scene, scene->object_count, scene->mover_count);
+}
+
+void store_move(gfx *device, store *stored, const model *scene, uint32_t first, uint32_t count) {
+    upload_entries(device, stored, scene, first, count);
+    store_follow_movers(device, stored, scene);
+}
+
+static uint32_t *assign_entries(const model *scene) {
+    uint32_t *entries = allocate(scene->object_count, sizeof *entries);
+    for (uint32_t id = 0; id < scene->object_count; id++)
+        entries[id] = id;
+    for (uint32_t i = 0; i < scene->mover_count; i++)
+        entries[scene->movers[i].object] = scene->object_count + i;
+    return entries;
+}
+
 store store_create(gfx *device, const model *scene, const layout *placed) {
-    uint64_t object_texels = (uint64_t)scene->object_count * TEXELS_PER_OBJECT;
+    uint64_t object_texels =
+        (uint64_t)(scene->object_count + scene->mover_count) * TEXELS_PER_OBJECT;
     uint64_t most = object_texels > placed->vertex_count ? object_texels : placed->vertex_count;
-    store stored = {.row_bits = LEAST_ROW_BITS, .materials = upload_materials(device, placed)};
+    store stored = {.row_bits = LEAST_ROW_BITS,
+                    .materials = upload_materials(device, placed),
+                    .entries = assign_entries(scene)};
     while (rows_for(&stored, most) > 1u << stored.row_bits)
         stored.row_bits++;
     upload_meshes(device, &stored, scene, placed);
@@ -120,4 +148,5 @@ void store_destroy(gfx *device, store *stored) {
     gfx_buffer_destroy(device, stored->materials);
     gfx_image_destroy(device, stored->objects);
     gfx_image_destroy(device, stored->vertices);
+    free(stored->entries);
 }

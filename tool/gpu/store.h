@@ -17,6 +17,10 @@ typedef struct store {
     gfx_buffer *positions, *indices, *materials;
     gfx_image *objects, *vertices; /* the tables of shaders/place.glsl */
     uint32_t row_bits;
+
+    /* By id: its entry in `objects`. Movers have a second one at the end, so that a frame uploads
+     * only those. */
+    uint32_t *entries;
 } store;
 
 store store_create(gfx *device, const model *scene, const layout *placed);
@@ -24,6 +28,9 @@ void store_destroy(gfx *device, store *stored);
 
 /* Uploads the transforms of `count` objects, from the id `first` on. */
 void store_move(gfx *device, store *stored, const model *scene, uint32_t first, uint32_t count);
+
+/* Uploads what model_animate moved. */
+void store_follow_movers(gfx *device, store *stored, const model *scene);
 
 /* A double as a float, and what that leaves out. */
 static inline void store_split(double value, float *rounded, float *rest) {

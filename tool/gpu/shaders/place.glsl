@@ -2,7 +2,8 @@
 #extension GL_EXT_samplerless_texture_functions : require
 #include "frame.glsl"
 
-layout(binding = 2) uniform utexture2D objects;  // three rows of a transform, then their rests
+// An entry of `objects` is three rows of a transform, then their rests and the entry that is current.
+layout(binding = 2) uniform utexture2D objects;
 layout(binding = 3) uniform utexture2D vertices; // a position, then the object that has it alone
 
 layout(location = 0) centroid out vec3 from_eye;
@@ -18,15 +19,16 @@ uvec4 fetch_vertex(uint vertex) {
     return texelFetch(vertices, texel_of(vertex), 0);
 }
 
-vec4 fetch_row(uint id, uint row) {
-    return uintBitsToFloat(texelFetch(objects, texel_of(4u * id + row), 0));
+vec4 fetch_row(uint entry, uint row) {
+    return uintBitsToFloat(texelFetch(objects, texel_of(4u * entry + row), 0));
 }
 
 void place(uint id, vec3 position) {
-    vec4 x = fetch_row(id, 0u), y = fetch_row(id, 1u), z = fetch_row(id, 2u);
+    uint entry = texelFetch(objects, texel_of(4u * id + 3u), 0).w;
+    vec4 x = fetch_row(entry, 0u), y = fetch_row(entry, 1u), z = fetch_row(entry, 2u);
     // The `max` keeps a compiler from adding the small terms to the large ones first.
     vec3 coarse = max(vec3(x.w, y.w, z.w) - frame.eye.xyz, -3e38);
-    vec3 origin = coarse + (fetch_row(id, 3u).xyz - frame.eye_rest.xyz);
+    vec3 origin = coarse + (fetch_row(entry, 3u).xyz - frame.eye_rest.xyz);
     from_eye = position * mat3(x.xyz, y.xyz, z.xyz) + origin;
     from_eye_at_center = from_eye;
     object = id;
