@@ -126,12 +126,13 @@ typedef enum viscull_simd {
     VISCULL_SIMD_SCALAR,
     VISCULL_SIMD_SSE41,
     VISCULL_SIMD_AVX2,
-    VISCULL_SIMD_NEON
+    VISCULL_SIMD_NEON,
+    VISCULL_SIMD_WASM /* the only one in a WebAssembly build with -msimd128 */
 } viscull_simd;
 
 bool viscull_simd_available(viscull_simd simd);
 
-/* "scalar", "sse4.1", "avx2" or "neon". VISCULL_SIMD_BEST gives the name of what it selects. */
+/* "scalar", "sse4.1", "avx2", "neon" or "wasm". VISCULL_SIMD_BEST gives the name of its choice. */
 const char *viscull_simd_name(viscull_simd simd);
 
 /* ---- Bounds --------------------------------------------------------------------------------- */

@@ -55,8 +55,10 @@ viscull_simd vc_best_simd(void) {
 #else
 
 viscull_simd vc_best_simd(void) {
-#ifdef VC_ARM64
+#if defined(VC_ARM64)
     return VISCULL_SIMD_NEON;
+#elif defined(VC_WASM)
+    return VISCULL_SIMD_WASM;
 #else
     return VISCULL_SIMD_SCALAR;
 #endif
@@ -66,7 +68,8 @@ viscull_simd vc_best_simd(void) {
 
 viscull_status vc_choose_simd(viscull_simd wanted, viscull_simd best, viscull_simd *chosen) {
     *chosen = wanted == VISCULL_SIMD_BEST ? best : wanted;
-    bool available = *chosen == best || *chosen == VISCULL_SIMD_SCALAR ||
+    bool available = *chosen == best ||
+                     (*chosen == VISCULL_SIMD_SCALAR && best != VISCULL_SIMD_WASM) ||
                      (*chosen == VISCULL_SIMD_SSE41 && best == VISCULL_SIMD_AVX2);
     return available ? VISCULL_OK : VISCULL_ERROR_SIMD;
 }
@@ -85,6 +88,8 @@ const char *viscull_simd_name(viscull_simd simd) {
         return "avx2";
     case VISCULL_SIMD_NEON:
         return "neon";
+    case VISCULL_SIMD_WASM:
+        return "wasm";
     default:
         return "unknown";
     }

@@ -18,6 +18,11 @@
 #define VC_DECLARE_KERNEL(result, name, parameters)                                                \
     result name##_scalar parameters, name##_neon parameters
 #define VC_KERNEL(simd, name) ((simd) == VISCULL_SIMD_NEON ? name##_neon : name##_scalar)
+#elif defined(__wasm_simd128__)
+/* A module with SIMD loads only where SIMD runs, so scalar kernels would just be more to fetch. */
+#define VC_WASM 1
+#define VC_DECLARE_KERNEL(result, name, parameters) result name##_wasm parameters
+#define VC_KERNEL(simd, name) ((void)(simd), name##_wasm)
 #else
 #define VC_DECLARE_KERNEL(result, name, parameters) result name##_scalar parameters
 #define VC_KERNEL(simd, name) ((void)(simd), name##_scalar)

@@ -30,6 +30,9 @@
 #elif defined(VC_SIMD_NEON)
 #define VC_SIMD(name) name##_neon
 #include "simd/neon.h"
+#elif defined(VC_SIMD_WASM)
+#define VC_SIMD(name) name##_wasm
+#include "simd/wasm.h"
 #else
 #define VC_SIMD(name) name##_scalar
 #include "simd/scalar.h"

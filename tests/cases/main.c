@@ -234,7 +234,7 @@ static bool passes_far_away(const hard_case *row) {
 /* Name an instruction set to run only that one. */
 int main(int count, char **arguments) {
     unsigned passed = 0, failed = 0;
-    for (viscull_simd simd = VISCULL_SIMD_SCALAR; simd <= VISCULL_SIMD_NEON; simd++) {
+    for (viscull_simd simd = VISCULL_SIMD_SCALAR; simd <= VISCULL_SIMD_WASM; simd++) {
         if (!viscull_simd_available(simd) ||
             (count > 1 && strcmp(arguments[1], viscull_simd_name(simd)) != 0))
             continue;

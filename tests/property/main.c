@@ -15,7 +15,7 @@
 
 #define DEFAULT_VIEWS 1500
 #define USUAL_MOST_PIXELS 40000
-#define PATH_COUNT (VISCULL_SIMD_NEON + 1)
+#define PATH_COUNT (VISCULL_SIMD_WASM + 1)
 
 /* A buffer's depths are floats, so they may be a step or two nearer than the surface. */
 #define FLOAT_STEPS 0x1p-22
