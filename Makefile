@@ -5,6 +5,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 TEST_TARGET ?= all
+# Whether test, lint, format and bench take in the npm package, whose tools come from conda-forge.
+WEB ?= $(if $(shell command -v micromamba),yes,no)
 
 TOOL_PACKAGES = gcc g++ libc6-dev cmake pkgconf libcjson-dev libglib2.0-dev libpng-dev \
 	libassimp-dev libdraco-dev libmeshoptimizer-dev libepoxy-dev libvulkan-dev
@@ -17,15 +19,17 @@ BENCH_PACKAGES = $(TOOL_PACKAGES) libembree-dev libcglm-dev libbullet-dev
 FORMAT_PACKAGES = clang-format
 LINT_PACKAGES = $(TEST_PACKAGES) $(BENCH_PACKAGES) $(FORMAT_PACKAGES) clang-tidy shellcheck
 
-C_FILES = $(shell find bench examples include src tests tool -name node_modules -prune \
+C_FILES = $(shell find bench examples include src tests tool web/wasm -name node_modules -prune \
 	-o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
-SCRIPTS = $(shell grep -rlE '^.!/.*(ba)?sh$$' .ci bench tests)
+SCRIPTS = $(shell grep -rlE '^.!/.*(ba)?sh$$' .ci bench tests web/run)
 
 NEED = .ci/need-packages
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
+WEB_RUN = BUILD="$(BUILD)" JOBS=$(JOBS) web/run
+WEB_JOB = $(if $(filter yes,$(WEB)),$(WEB_RUN) $@,@echo "Skipped web/: it needs micromamba, and WEB=yes.")
 
-.PHONY: all demo test bench lint format shaders clean
+.PHONY: all demo web test bench lint format shaders clean
 .NOTPARALLEL:
 
 all:
@@ -36,16 +40,22 @@ all:
 demo: all
 	$(BUILD)/viscull demo
 
+web:
+	@$(NEED) cmake
+	$(WEB_RUN) serve
+
 test:
 	@$(NEED) $(TEST_PACKAGES)
 	$(CONFIGURE) -DVISCULL_BUILD_TESTS=ON -DVISCULL_BUILD_BENCH=OFF
 	$(COMPILE) --target $(TEST_TARGET)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+	$(WEB_JOB)
 
 bench:
 	@$(NEED) $(BENCH_PACKAGES)
 	$(CONFIGURE) -DVISCULL_BUILD_TESTS=OFF -DVISCULL_BUILD_BENCH=ON
-	$(COMPILE) --target run_bench
+	$(COMPILE) --target run_bench tool
+	$(WEB_JOB)
 
 lint:
 	@$(NEED) $(LINT_PACKAGES)
@@ -53,6 +63,8 @@ lint:
 	shellcheck $(SCRIPTS)
 	$(CONFIGURE) -DVISCULL_BUILD_TESTS=ON -DVISCULL_BUILD_BENCH=ON
 	.ci/tidy $(BUILD) $(JOBS)
+	clang-tidy --quiet web/wasm/*.c -- -Iinclude -Itool -Wno-unknown-attributes
+	$(WEB_JOB)
 
 # The shaders' translations are committed, so only those who change a shader need these tools.
 shaders:
@@ -63,6 +75,7 @@ shaders:
 format:
 	@$(NEED) $(FORMAT_PACKAGES)
 	@clang-format -i $(C_FILES)
+	$(WEB_JOB)
 
 clean:
-	rm -rf -- "$(BUILD)" viscull-demo
+	rm -rf -- "$(BUILD)" viscull-demo web/dist web/node_modules web/demo/city.wasm web/LICENSE

@@ -1,0 +1,86 @@
+/** The library's objects for one of three's: one for the whole of it, or one for each instance. */
+import { Flag, type Matrix, type ObjectDesc, type Part } from '../index.js';
+import type { Eye } from './eye.js';
+import type { Item } from './item.js';
+import type { Outline, Shape } from './shape.js';
+import type { Table } from './shared.js';
+import type { World } from './world.js';
+
+export const NONE = -1;
+
+/** Holds outlines for as long as pieces use them. */
+export class Outlines {
+  readonly #table: Table<string, Outline>;
+  readonly #held: Outline[] = [];
+
+  constructor(private readonly shape: Shape) {
+    this.#table = shape.outlines;
+  }
+
+  /** Without vertices to read, the box is one that the library always keeps. */
+  bounds(parts: readonly Part[]): Pick<ObjectDesc, 'mesh' | 'box'> {
+    const key = JSON.stringify(parts.filter((part) => part.indexCount > 0));
+    if (!this.#table.has(key) && !this.shape.canRead()) return { box: new Array(6).fill(NaN) };
+    const outline = this.#table.acquire(key);
+    this.#held.push(outline);
+    return outline.mesh ? { mesh: outline.mesh } : { box: outline.box };
+  }
+
+  release(): void {
+    for (const outline of this.#held) this.#table.release(outline);
+  }
+}
+
+export class Pieces {
+  /** By instance: the library's id, or NONE. */
+  readonly ids: number[] = [];
+
+  constructor(
+    private readonly world: World,
+    private readonly item: Item,
+  ) {}
+
+  set(instance: number, desc: ObjectDesc): void {
+    const { scene, owners, instances } = this.world;
+    while (this.ids.length <= instance) this.ids.push(NONE);
+    if (this.ids[instance] !== NONE) return scene.changeObject(this.ids[instance], desc);
+    const id = (this.ids[instance] = scene.addObject(desc));
+    owners[id] = this.item;
+    instances[id] = instance;
+  }
+
+  move(instance: number, transform: Matrix): void {
+    this.world.scene.move(this.ids[instance], transform);
+  }
+
+  hide(): void {
+    for (const id of this.ids) if (id !== NONE) this.world.scene.setFlags(id, Flag.hidden, true);
+  }
+
+  remove(instance: number): void {
+    const id = this.ids[instance] ?? NONE;
+    if (id === NONE) return;
+    this.world.scene.removeObject(id);
+    this.world.owners[id] = null;
+    this.ids[instance] = NONE;
+  }
+
+  removeFrom(first: number): void {
+    while (this.ids.length > first) {
+      this.remove(this.ids.length - 1);
+      this.ids.pop();
+    }
+  }
+
+  /** An instance that is not known here is kept. */
+  isKept(eye: Eye, instance: number): boolean {
+    const id = instance < this.ids.length ? this.ids[instance] : NONE;
+    return id === NONE || eye.keeps(id);
+  }
+
+  anyKept(eye: Eye): boolean {
+    const { ids } = this;
+    for (let i = 0; i < ids.length; i++) if (ids[i] !== NONE && eye.keeps(ids[i])) return true;
+    return false;
+  }
+}
