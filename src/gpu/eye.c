@@ -3,6 +3,7 @@
 #include "gpu/eye.h"
 
 #include "gpu/mirror.h"
+#include "math/row.h"
 
 /* The host snaps vertices to a grid, which can move an edge by a part of a pixel. */
 #define SNAP 0.125
@@ -12,48 +13,37 @@
 #define DEPTH_ROUNDING 0x1p-21
 #define DISTANCE_ROUNDING 0x1p-11
 
-/* An affine function of position less the eye. */
-typedef struct row {
-    vc_vec slope;
-    double offset;
-} row;
-
-static row mix(row a, double weight_a, row b, double weight_b) {
-    return (row){vc_add(vc_scale(a.slope, weight_a), vc_scale(b.slope, weight_b)),
-                 a.offset * weight_a + b.offset * weight_b};
+static vc_row scale(vc_row r, double factor) {
+    return (vc_row){vc_scale(r.slope, factor), r.offset * factor};
 }
 
-static row scale(row r, double factor) {
-    return (row){vc_scale(r.slope, factor), r.offset * factor};
-}
-
-static void store(row r, float to[4]) {
+static void store(vc_row r, float to[4]) {
     vc_narrow(r.slope, to);
     to[3] = (float)r.offset;
 }
 
 /* X, Y or Z of ray space, with the screen from 0 to 1. */
-static row ray_row(const vc_camera *camera, int axis) {
+static vc_row ray_row(const vc_camera *camera, int axis) {
     vc_vec unit = {axis == 0, axis == 1, axis == 2};
-    return (row){vc_pull_normal(&camera->to_ray, unit), vc_dot(camera->to_ray.origin, unit)};
+    return (vc_row){vc_pull_normal(&camera->to_ray, unit), vc_dot(camera->to_ray.origin, unit)};
 }
 
-static row divisor(const vc_camera *camera) {
-    return camera->perspective ? ray_row(camera, 2) : (row){.offset = 1};
+static vc_row divisor(const vc_camera *camera) {
+    return camera->perspective ? ray_row(camera, 2) : (vc_row){.offset = 1};
 }
 
 static void describe_planes(const vc_camera *camera, vc_gpu_eye *to) {
     const double sizes[2] = {camera->width, camera->height};
     for (int axis = 0; axis < 2; axis++) {
-        row across = scale(ray_row(camera, axis), sizes[axis]);
+        vc_row across = scale(ray_row(camera, axis), sizes[axis]);
         store(across, to->across[axis]);
         store(across, to->planes[to->plane_count++]);
-        store(mix(divisor(camera), sizes[axis], across, -1), to->planes[to->plane_count++]);
+        store(vc_mix(divisor(camera), sizes[axis], across, -1), to->planes[to->plane_count++]);
     }
     for (uint32_t i = VC_SIDE_PLANES; i < camera->frustum.plane_count; i++) {
         const viscull_plane *plane = &camera->frustum.planes[i];
         if (camera->culling_planes >> i & 1)
-            store((row){vc_plane_normal(plane), vc_plane_distance(plane, camera->eye)},
+            store((vc_row){vc_plane_normal(plane), vc_plane_distance(plane, camera->eye)},
                   to->planes[to->plane_count++]);
     }
 }
@@ -79,39 +69,39 @@ void vc_describe_eye(const vc_eye *eye, vc_vec anchor, vc_gpu_eye *described) {
 
 /* ---- Where things fall in a pyramid --------------------------------------------------------- */
 
-static row clip_row(const vc_camera *camera, const vc_lens *lens, int index) {
+static vc_row clip_row(const vc_camera *camera, const vc_lens *lens, int index) {
     const double *column = lens->projection + index;
     vc_vec slope = {column[0], column[4], column[8]};
-    return (row){vc_pull_normal(&lens->view, slope),
-                 vc_dot(slope, vc_map_point(&lens->view, camera->eye)) + column[12]};
+    return (vc_row){vc_pull_normal(&lens->view, slope),
+                    vc_dot(slope, vc_map_point(&lens->view, camera->eye)) + column[12]};
 }
 
 /* The most nearness that the host's depth buffer can give a point, times the divisor. It runs from
  * 0 at the far plane, so that floats keep their precision where depths crowd together. */
-static row depth_nearness(const vc_camera *camera, const vc_lens *lens, uint32_t bits) {
-    row z = clip_row(camera, lens, 2), w = clip_row(camera, lens, 3);
+static vc_row depth_nearness(const vc_camera *camera, const vc_lens *lens, uint32_t bits) {
+    vc_row z = clip_row(camera, lens, 2), w = clip_row(camera, lens, 3);
     double unit = camera->perspective ? vc_length(w.slope) : w.offset;
     bool from_zero =
         lens->depth == VISCULL_DEPTH_ZERO_TO_ONE || lens->depth == VISCULL_DEPTH_ONE_TO_ZERO;
-    row stored = from_zero ? z : mix(z, 0.5, w, 0.5);
-    row nearness =
-        scale(vc_depth_is_reversed(lens->depth) ? stored : mix(w, 1, stored, -1), 1 / unit);
+    vc_row stored = from_zero ? z : vc_mix(z, 0.5, w, 0.5);
+    vc_row nearness =
+        scale(vc_depth_is_reversed(lens->depth) ? stored : vc_mix(w, 1, stored, -1), 1 / unit);
 
     double step = bits == 32 ? 0 : ldexp(1, -(int)(bits ? bits : 16));
     if (!camera->perspective)
-        return mix(nearness, 1, divisor(camera), step + DEPTH_ROUNDING);
-    return mix(nearness, 1 + DISTANCE_ROUNDING, divisor(camera),
-               step + DEPTH_ROUNDING * vc_length(z.slope) / unit);
+        return vc_mix(nearness, 1, divisor(camera), step + DEPTH_ROUNDING);
+    return vc_mix(nearness, 1 + DISTANCE_ROUNDING, divisor(camera),
+                  step + DEPTH_ROUNDING * vc_length(z.slope) / unit);
 }
 
 void vc_aim_at_depth(const vc_camera *camera, const vc_lens *lens, const viscull_gpu_depth *depth,
                      uint32_t footprint, vc_gpu_eye *eye) {
     const double sizes[2] = {camera->width, camera->height}, cells = 1.0 / footprint;
     for (int axis = 0; axis < 2; axis++) {
-        row across = ray_row(camera, axis);
+        vc_row across = ray_row(camera, axis);
         if (axis == 1 && depth->flip_y)
-            across = mix(divisor(camera), 1, across, -1);
-        store(mix(across, sizes[axis] * cells, divisor(camera), -lens->jitter * cells),
+            across = vc_mix(divisor(camera), 1, across, -1);
+        store(vc_mix(across, sizes[axis] * cells, divisor(camera), -lens->jitter * cells),
               eye->to_screen[axis]);
         eye->blur[axis] = (float)cells;
         eye->blur[2 + axis] = (float)((SNAP + lens->jitter) * cells);
@@ -128,6 +118,6 @@ void vc_aim_at_grid(const vc_camera *camera, const vc_grid *grid, vc_gpu_eye *ey
         eye->blur[axis] = (float)(cells[axis] / sizes[axis]);
         eye->blur[2 + axis] = (float)SNAP * eye->blur[axis];
     }
-    store(camera->perspective ? (row){.offset = 1} : scale(ray_row(camera, 2), -1),
+    store(camera->perspective ? (vc_row){.offset = 1} : scale(ray_row(camera, 2), -1),
           eye->to_screen[2]);
 }

@@ -141,7 +141,7 @@ static inline vc_vec vc_split_point(vc_vec point, vc_vec *rest) {
 }
 
 /* Uploads a texel. No address may be put twice in one update. */
-void vc_put_texel(viscull_gpu *gpu, vc_sheet_name sheet, uint32_t address, vc_texel texel);
+void vc_put_texel(viscull_gpu *gpu, vc_sheet_name name, uint32_t address, vc_texel texel);
 
 /* Forgets the noted changes, and watches this many things from now on. */
 void vc_watch_afresh(viscull_gpu *gpu, vc_changes *changes, uint32_t count);

@@ -1,54 +1,46 @@
 #include "math/camera.h"
 
-/* One row of a projection, or a sum of rows: an affine function of position. */
-typedef struct row {
-    vc_vec slope;
-    double offset;
-} row;
+#include "math/row.h"
 
-static row mix(row a, double weight_a, row b, double weight_b) {
-    return (row){vc_add(vc_scale(a.slope, weight_a), vc_scale(b.slope, weight_b)),
-                 a.offset * weight_a + b.offset * weight_b};
-}
-
-static double evaluate(row r, vc_vec point) {
+static double evaluate(vc_row r, vc_vec point) {
     return vc_dot(r.slope, point) + r.offset;
 }
 
 /* A row of the projection, as a function of the world position less that of the view's origin.
  * Leaving the view's translation out keeps the planes exact far from the world's origin. */
-static row world_row(const double projection[16], int index, const vc_affine *view) {
+static vc_row world_row(const double projection[16], int index, const vc_affine *view) {
     vc_vec slope = {projection[index], projection[4 + index], projection[8 + index]};
-    return (row){vc_pull_normal(view, slope), projection[12 + index]};
+    return (vc_row){vc_pull_normal(view, slope), projection[12 + index]};
 }
 
-static viscull_plane plane_of(row r, double scale, vc_vec origin) {
+static viscull_plane plane_of(vc_row r, double scale, vc_vec origin) {
     vc_vec normal = vc_scale(r.slope, scale);
     return (viscull_plane){{normal.x, normal.y, normal.z},
                            r.offset * scale - vc_dot(normal, origin)};
 }
 
 /* The plane that keeps r >= 0. False if there is none, as for a far plane at infinity. */
-static bool find_plane(row r, vc_vec origin, viscull_plane *plane) {
+static bool find_plane(vc_row r, vc_vec origin, viscull_plane *plane) {
     double scale = 1 / vc_length(r.slope);
     *plane = plane_of(r, scale, origin);
     return scale > 0 && isfinite(plane->offset);
 }
 
-static bool add_plane(viscull_frustum *frustum, row r, vc_vec origin) {
+static bool add_plane(viscull_frustum *frustum, vc_row r, vc_vec origin) {
     bool exists = find_plane(r, origin, &frustum->planes[frustum->plane_count]);
     frustum->plane_count += exists;
     return exists;
 }
 
 /* The function that is 0 where clip-space depth is `at`, and positive toward depth `toward`. */
-static row depth_boundary(row z, row w, double at, double toward) {
+static vc_row depth_boundary(vc_row z, vc_row w, double at, double toward) {
     double sign = toward > at ? 1 : -1;
-    return mix(z, sign, w, -sign * at);
+    return vc_mix(z, sign, w, -sign * at);
 }
 
 /* x and y run from 0 to w across the screen, and `start` is positive beyond the near plane. */
-static bool find_ray_space(vc_camera *camera, row x, row y, row w, row start, vc_vec origin) {
+static bool find_ray_space(vc_camera *camera, vc_row x, vc_row y, vc_row w, vc_row start,
+                           vc_vec origin) {
     vc_affine inverse;
     camera->perspective = vc_taxicab(w.slope) > 0;
     if (camera->perspective) {
@@ -81,13 +73,13 @@ static bool read_projection(vc_camera *camera, const viscull_camera *desc, viscu
                                              [VISCULL_DEPTH_ONE_TO_MINUS_ONE] = {1, -1}};
     double projection[16];
     vc_read_matrix(desc->projection, desc->projection64, projection);
-    row z = world_row(projection, 2, view), w = world_row(projection, 3, view);
-    row x = mix(world_row(projection, 0, view), 0.5 * desc->width / camera->width, w, 0.5);
-    row y = mix(world_row(projection, 1, view), 0.5 * desc->height / camera->height, w, 0.5);
-    row start = depth_boundary(z, w, near_and_far[depth][0], near_and_far[depth][1]);
-    row end = depth_boundary(z, w, near_and_far[depth][1], near_and_far[depth][0]);
+    vc_row z = world_row(projection, 2, view), w = world_row(projection, 3, view);
+    vc_row x = vc_mix(world_row(projection, 0, view), 0.5 * desc->width / camera->width, w, 0.5);
+    vc_row y = vc_mix(world_row(projection, 1, view), 0.5 * desc->height / camera->height, w, 0.5);
+    vc_row start = depth_boundary(z, w, near_and_far[depth][0], near_and_far[depth][1]);
+    vc_row end = depth_boundary(z, w, near_and_far[depth][1], near_and_far[depth][0]);
 
-    const row required[] = {x, mix(w, 1, x, -1), y, mix(w, 1, y, -1), start};
+    const vc_row required[] = {x, vc_mix(w, 1, x, -1), y, vc_mix(w, 1, y, -1), start};
     for (int i = 0; i <= VC_NEAR_PLANE; i++)
         if (!add_plane(&camera->frustum, required[i], origin))
             return false;
@@ -99,7 +91,7 @@ bool vc_read_sections(const viscull_plane *given, uint32_t count, viscull_plane 
     if (count > VISCULL_MAX_SECTIONS || (count && !given))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!find_plane((row){vc_plane_normal(&given[i]), given[i].offset}, (vc_vec){0},
+        if (!find_plane((vc_row){vc_plane_normal(&given[i]), given[i].offset}, (vc_vec){0},
                         &planes[i]))
             return false;
     return true;
@@ -168,26 +160,26 @@ uint32_t vc_shared_planes(const vc_camera *camera, const vc_camera *other) {
 }
 
 /* A coordinate of ray space, as a function of the world less the eye. */
-static row ray_row(const vc_camera *camera, int axis) {
-    return (row){vc_pull_normal(&camera->to_ray, (vc_vec){axis == 0, axis == 1, axis == 2}),
-                 vc_component(camera->to_ray.origin, axis)};
+static vc_row ray_row(const vc_camera *camera, int axis) {
+    return (vc_row){vc_pull_normal(&camera->to_ray, (vc_vec){axis == 0, axis == 1, axis == 2}),
+                    vc_component(camera->to_ray.origin, axis)};
 }
 
 /* What X and Y are divided by. */
-static row ray_divisor(const vc_camera *camera) {
-    return camera->perspective ? ray_row(camera, 2) : (row){.offset = 1};
+static vc_row ray_divisor(const vc_camera *camera) {
+    return camera->perspective ? ray_row(camera, 2) : (vc_row){.offset = 1};
 }
 
 vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t width,
                          uint32_t height) {
     vc_camera cropped = *camera;
-    row z = ray_row(camera, 2), w = ray_divisor(camera), across[2];
+    vc_row z = ray_row(camera, 2), w = ray_divisor(camera), across[2];
     viscull_plane *sides = cropped.frustum.planes;
     for (int axis = 0; axis < 2; axis++) {
         double scale = 1 / (window.max[axis] - window.min[axis]);
-        across[axis] = mix(ray_row(camera, axis), scale, w, -window.min[axis] * scale);
+        across[axis] = vc_mix(ray_row(camera, axis), scale, w, -window.min[axis] * scale);
         find_plane(across[axis], camera->eye, sides++);
-        find_plane(mix(w, 1, across[axis], -1), camera->eye, sides++);
+        find_plane(vc_mix(w, 1, across[axis], -1), camera->eye, sides++);
     }
     cropped.to_ray = vc_from_rows(across[0].slope, across[1].slope, z.slope,
                                   (vc_vec){across[0].offset, across[1].offset, z.offset});
@@ -198,9 +190,10 @@ vc_camera vc_camera_crop(const vc_camera *camera, vc_window window, uint32_t wid
 
 vc_widening vc_camera_widening(const vc_camera *camera) {
     vc_widening widening;
-    row w = ray_divisor(camera);
+    vc_row w = ray_divisor(camera);
     for (int side = 0; side < VC_SIDE_PLANES; side++) {
-        row across = ray_row(camera, side / 2), edge = side % 2 ? mix(w, 1, across, -1) : across;
+        vc_row across = ray_row(camera, side / 2),
+               edge = side % 2 ? vc_mix(w, 1, across, -1) : across;
         double scale = 1 / (vc_length(edge.slope) * (side < 2 ? camera->width : camera->height));
         widening.sides[side] = plane_of(w, scale, camera->eye);
     }
