@@ -687,8 +687,8 @@ typedef struct viscull_result {
     uint32_t range_count;
 
     /* With VISCULL_CLUSTERS_INDICES, the ranges are of this list, and fill it in order. */
-    const uint32_t *indices;
     uint32_t index_count;
+    const uint32_t *indices;
 
     /* Of the objects that passed every other test. A part without clusters counts as one. */
     viscull_cluster_counts clusters;

@@ -38,28 +38,28 @@ typedef struct case_grid {
 } case_grid;
 
 typedef struct case_object {
-    case_shape shape;
     case_extent extent;
+    case_shape shape;
     fate first, then; /* `then` is for the row's sequel */
+    bool changes;     /* the sequel moves, marks or removes it */
 
     bool reversed, double_sided, see_through;
     case_rectangle hole;   /* in a wall */
-    bool glazed;           /* a see-through pane fills the hole */
     case_rectangle coarse; /* a wall's LOD 1, which is whole */
     double coarse_beyond;
     float coarse_error;
     float errors[3]; /* of LODs 1 to 3, which are otherwise the same as LOD 0 */
     uint8_t lod;     /* what a kept object must be drawn at */
+    bool glazed;     /* a see-through pane fills the hole */
 
+    uint32_t layers, flags, group;
+    viscull_padding padding;
+    double section[4];         /* its own */
     const case_extent *bounds; /* in place of the mesh's own */
     double scale[3];           /* all zero for none */
     double shear;              /* x += shear z */
     double position[3];
     case_grid copies;
-    uint32_t layers, flags, group;
-    viscull_padding padding;
-    double section[4]; /* its own */
-    bool changes;      /* the sequel moves or removes it */
 } case_object;
 
 typedef struct case_camera {
