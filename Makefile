@@ -14,7 +14,9 @@ SHADER_PACKAGES = glslang-tools spirv-tools spirv-cross
 # Debian's SwiftShader, the second Vulkan driver, comes with Chromium.
 DRIVER_PACKAGES = libegl-dev libegl-mesa0 libgl1 libgles-dev libgl1-mesa-dri mesa-vulkan-drivers \
 	vulkan-validationlayers chromium
-TEST_PACKAGES = $(TOOL_PACKAGES) $(SHADER_PACKAGES) $(DRIVER_PACKAGES) libcmocka-dev nodejs npm
+# Other builds of Node.js bring an npm of their own, and conflict with Debian's.
+NPM_PACKAGE = $(if $(shell command -v npm),,npm)
+TEST_PACKAGES = $(TOOL_PACKAGES) $(SHADER_PACKAGES) $(DRIVER_PACKAGES) libcmocka-dev $(NPM_PACKAGE)
 BENCH_PACKAGES = $(TOOL_PACKAGES) libembree-dev libcglm-dev libbullet-dev
 FORMAT_PACKAGES = clang-format
 LINT_PACKAGES = $(TEST_PACKAGES) $(BENCH_PACKAGES) $(FORMAT_PACKAGES) clang-tidy shellcheck
