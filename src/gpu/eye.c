@@ -111,12 +111,12 @@ void vc_aim_at_depth(const vc_camera *camera, const vc_lens *lens, const viscull
 
 void vc_aim_at_grid(const vc_camera *camera, const vc_grid *grid, vc_gpu_eye *eye) {
     const double sizes[2] = {camera->width, camera->height};
-    const double cells[2] = {(double)grid->width / VC_CELL_WIDTH,
-                             (double)grid->height / VC_CELL_HEIGHT};
+    const double cell[2] = {VC_CELL_WIDTH, VC_CELL_HEIGHT};
+    const double cells[2] = {grid->width / cell[0], grid->height / cell[1]};
     for (int axis = 0; axis < 2; axis++) {
         store(scale(ray_row(camera, axis), cells[axis]), eye->to_screen[axis]);
         eye->blur[axis] = (float)(cells[axis] / sizes[axis]);
-        eye->blur[2 + axis] = (float)SNAP * eye->blur[axis];
+        eye->blur[2 + axis] = (float)(SNAP * eye->blur[axis] + grid->give / cell[axis]);
     }
     store(camera->perspective ? (vc_row){.offset = 1} : scale(ray_row(camera, 2), -1),
           eye->to_screen[2]);

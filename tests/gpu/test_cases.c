@@ -291,23 +291,28 @@ static void mobile_limits(void **state) {
     (void)state;
     const hard_case a = {
         .name = "21a",
-        .walls = {{SHAPE_WALL, {{-4, -4, -10}, {4, 4, -10}}, .first = KEEP}},
-        .boxes = {{SHAPE_BOX, {{-0.5, -0.5, -20.5}, {0.5, 0.5, -19.5}}, .first = DROP},
-                  {SHAPE_BOX, {{11.5, -0.5, -20.5}, {12.5, 0.5, -19.5}}, .first = KEEP}}};
+        .walls = {{.shape = SHAPE_WALL, .extent = {{-4, -4, -10}, {4, 4, -10}}, .first = KEEP}},
+        .boxes = {
+            {.shape = SHAPE_BOX, .extent = {{-0.5, -0.5, -20.5}, {0.5, 0.5, -19.5}}, .first = DROP},
+            {.shape = SHAPE_BOX,
+             .extent = {{11.5, -0.5, -20.5}, {12.5, 0.5, -19.5}},
+             .first = KEEP}}};
     run_row((trial){.row = &a, .kind = RIG_PHONE, .source = VISCULL_GPU_TWO_PHASES});
 
     const hard_case b = {.name = "21b",
                          .room = &(const uint32_t){70000},
-                         .boxes = {{SHAPE_BOX,
-                                    {{-8.42, -7.52, -20.02}, {-8.38, -7.48, -19.98}},
+                         .boxes = {{.shape = SHAPE_BOX,
+                                    .extent = {{-8.42, -7.52, -20.02}, {-8.38, -7.48, -19.98}},
                                     .first = KEEP,
                                     .copies = {280, 250, 0.06, 0.06}}}};
     run_row((trial){.row = &b, .kind = RIG_PHONE, .source = VISCULL_GPU_NO_OCCLUSION});
 
     const hard_case c = {
         .name = "21c",
-        .walls = {{SHAPE_WALL, {{-900, -900, -500}, {900, 900, -500}}, .first = KEEP}},
-        .boxes = {{SHAPE_BOX, {{-2, -2, -497}, {2, 2, -493}}, .first = KEEP}}};
+        .walls = {{.shape = SHAPE_WALL,
+                   .extent = {{-900, -900, -500}, {900, 900, -500}},
+                   .first = KEEP}},
+        .boxes = {{.shape = SHAPE_BOX, .extent = {{-2, -2, -497}, {2, 2, -493}}, .first = KEEP}}};
     run_row((trial){&c, RIG_PHONE, VISCULL_GPU_TWO_PHASES, .has_16_bits = true});
 }
 

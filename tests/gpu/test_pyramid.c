@@ -151,11 +151,42 @@ static void four_samples_a_pixel(void **state) {
     try_sizes(4, false, 40);
 }
 
+/* In an elevation, the CPU moves the sides of its pixels onto long edges, so a cell may be full
+ * although a sliver of it shows. Here a probe is in each sliver around a wall. */
+static void the_cells_of_the_cpu_have_some_give(void **state) {
+    (void)state;
+    const double edge = 63.6, sliver = 63.7, small = 0.05;
+    model source = {0};
+    add_box_mesh(&source, 1, true);
+    add_instance(&source, 0, mat4_multiply(translation(0, 0, -10), scaling(edge, edge, 1)));
+    const double probes[][2] = {{0, 0}, {sliver, 0}, {-sliver, 0}, {0, sliver}, {0, -sliver}};
+    for (size_t i = 0; i < COUNT_OF(probes); i++)
+        add_instance(
+            &source, 0,
+            mat4_multiply(translation(probes[i][0], probes[i][1], -20), scaling(small, small, 1)));
+    rig *set = rig_create(&source, false, ID_CANVAS);
+    rig_connect(set, rig_desc(RIG_DESKTOP), VISCULL_GPU_NO_OCCLUSION);
+    viscull_gpu_view_desc desc = rig_view_desc(VISCULL_GPU_SOFTWARE, STAGE_DEPTH);
+    desc.view.buffer_width = WIDTH;
+    desc.view.buffer_height = HEIGHT;
+    viscull_gpu_view_destroy(set->paint.view);
+    set->paint.view = rig_view(set->paint.gpu, desc);
+
+    model_view elevation = {{0, 0, 0}, {0, 0, -1}, {0, 1, 0}, HEIGHT, 1, 100, true};
+    viscull_gpu_result result = rig_frame(set, lens_from_view(&elevation, WIDTH, HEIGHT));
+    uint8_t *kept = rig_lods(result, source.object_count);
+    assert_memory_equal(kept, ((uint8_t[]){1, 0, 1, 1, 1, 1}), source.object_count);
+    free(kept);
+    rig_destroy(set);
+    model_free(&source);
+}
+
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_sample_a_pixel),
         cmocka_unit_test(sixteen_bits),
         cmocka_unit_test(four_samples_a_pixel),
+        cmocka_unit_test(the_cells_of_the_cpu_have_some_give),
     };
     return RIG_RUN(tests, count, arguments);
 }
