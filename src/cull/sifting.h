@@ -148,7 +148,7 @@ VC_INLINE vc_sighting vc_sight_objects(const vc_eye *eye, const vc_block *block,
 /* Those of a set that are drawn if they can be seen. */
 static inline uint32_t vc_filter_objects(const viscull_view *view, const vc_block *block,
                                          uint32_t set, vc_tally *tally) {
-    for (uint32_t rest = view->filter == VC_FILTER_ALL ? set : set & block->with_lods; rest;) {
+    for (uint32_t rest = view->filter == VC_FILTER_ALL ? set : set & block->detailed; rest;) {
         uint32_t lane = vc_take_bit(&rest);
         const vc_object *object = vc_object_at(&view->scene->objects, block->object[lane]);
         bool is_absent = vc_is_absent(view->scene, object);

@@ -32,7 +32,7 @@ bool VC_SIMD(vc_find_twigs)(viscull_view *view, vc_tally *tally) {
 }
 
 static void write_lods(const viscull_view *view, const vc_block *block, uint32_t set, uint32_t at) {
-    for (uint32_t wanted = set & block->with_lods; wanted;) {
+    for (uint32_t wanted = set & block->detailed; wanted;) {
         uint32_t lane = vc_take_bit(&wanted);
         view->lod.items[at + vc_count_bits(set & vc_low_bits(lane))] =
             vc_draw_lod(view, block->object[lane]);

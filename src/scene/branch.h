@@ -101,7 +101,7 @@ VC_INLINE bool vc_block_write(vc_block *block, uint32_t lane, const vc_object *o
     const d3 axes[] = {d3_load(&axis[0]), d3_load(&axis[1]), d3_load(&axis[2])};
     block->loose = vc_with_bit(block->loose, lane, vc_is_loose(object, axes));
     block->occluders = vc_with_bit(block->occluders, lane, object->flags & VC_OCCLUDES);
-    block->with_lods = vc_with_bit(block->with_lods, lane, object->flags & VC_DETAILED);
+    block->detailed = vc_with_bit(block->detailed, lane, object->flags & VC_DETAILED);
     return vc_block_write_box(block, lane, d3_load(&bounds.center), d3_load(&bounds.extent));
 }
 

@@ -73,7 +73,7 @@ VC_INLINE uint32_t passing_objects(const walk *w, uint32_t tests, const vc_block
 
 static uint32_t stand_ins_among(const vc_objects *objects, const vc_block *block, uint32_t set) {
     uint32_t found = 0;
-    for (set &= block->with_lods; set;) {
+    for (set &= block->detailed; set;) {
         uint32_t lane = vc_take_bit(&set);
         if (vc_object_at(objects, block->object[lane])->flags & VISCULL_STAND_IN)
             found |= 1u << lane;

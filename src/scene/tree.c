@@ -173,7 +173,7 @@ static void copy_lane(vc_block *block, uint32_t to, uint32_t from) {
     }
     block->loose = vc_with_bit(block->loose, to, block->loose >> from & 1);
     block->occluders = vc_with_bit(block->occluders, to, block->occluders >> from & 1);
-    block->with_lods = vc_with_bit(block->with_lods, to, block->with_lods >> from & 1);
+    block->detailed = vc_with_bit(block->detailed, to, block->detailed >> from & 1);
     block->user[to] = block->user[from];
     block->layers[to] = block->layers[from];
     block->object[to] = block->object[from];

@@ -53,7 +53,7 @@ typedef struct vc_block {
     vc_vec origin;
     uint32_t count;
     vc_link link;
-    uint32_t occluders, with_lods; /* a bit for each with VC_OCCLUDES, and with VC_DETAILED */
+    uint32_t occluders, detailed; /* a bit for each with VC_OCCLUDES, and with VC_DETAILED */
     uint32_t loose;   /* a bit for each whose own bounds are tighter than its box here */
     float area_limit; /* an object that would stretch the block past this leaves it */
 

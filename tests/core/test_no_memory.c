@@ -38,7 +38,7 @@ static bool must_repeat(life *now, viscull_status status) {
         begin_step(now);                                                                           \
     while (must_repeat(now, call))
 
-static viscull_mesh add_cube_with_lods(life *now) {
+static viscull_mesh add_cube_detailed(life *now) {
     const viscull_lod lods[] = {{.part_count = 1}, {.part_count = 1, .beyond = 15}};
     viscull_mesh_desc desc = cube;
     desc.lods = lods;
@@ -50,7 +50,7 @@ static viscull_mesh add_cube_with_lods(life *now) {
 
 /* The odd crates end up before the wall, and the even ones behind it. Half come in a batch. */
 static void fill_scene(life *now) {
-    viscull_mesh mesh = add_cube_with_lods(now);
+    viscull_mesh mesh = add_cube_detailed(now);
     viscull_object_desc descs[CRATES];
     viscull_object crates[CRATES], other;
     float transforms[CRATES][16];
@@ -109,7 +109,7 @@ static void live_with_a_scene(life *now, viscull_view_desc desc) {
 
 /* Some are padded and some hidden, in a batch; then each other kind comes by an edit. */
 static void add_every_kind(life *now, viscull_object objects[CRATES + 1]) {
-    viscull_mesh mesh = add_cube_with_lods(now);
+    viscull_mesh mesh = add_cube_detailed(now);
     viscull_object_desc descs[CRATES + 1];
     float transforms[CRATES][16];
     for (uint32_t i = 0; i < CRATES; i++) {
