@@ -99,20 +99,24 @@ function putCamera(core: Core, camera: Camera): void {
   putPlanes(core, camera.sections ?? NO_PLANES, camera.sectionCount);
 }
 
-/** The lists are copied out of the module's memory, since views of that die when it grows. */
-function takeResult(core: Core, result: Result): void {
-  const count = (result.count = core.takeInteger());
-  if (count > result.ids.length) {
-    result.ids = new Uint32Array(2 * count);
-    result.lods = new Uint8Array(2 * count);
+/**
+ * Copies a list out of the module's memory, since views of that die when it grows. Making a view is
+ * garbage, so one as long as the whole copy is kept, and what follows the list comes along.
+ */
+class Copier<List extends Uint8Array | Uint32Array> {
+  #source?: List;
+
+  copy(memory: List, pointer: number, to: List): void {
+    const source = this.#source;
+    const first = pointer / memory.BYTES_PER_ELEMENT;
+    const length = Math.min(to.length, memory.length - first);
+    if (source?.length !== length || source.byteOffset !== pointer)
+      this.#source = memory.subarray(first, first + length) as List;
+    to.set(this.#source!);
   }
-  const { words, bytes } = core;
-  const firstId = core.takeInteger() >> 2;
-  const firstLod = core.takeInteger();
-  for (let i = 0; i < count; i++) {
-    result.ids[i] = words[firstId + i];
-    result.lods[i] = bytes[firstLod + i];
-  }
+}
+
+function takeCounts(core: Core, result: Result): void {
   result.culled.frustum = core.takeInteger();
   result.culled.small = core.takeInteger();
   result.culled.occluded = core.takeInteger();
@@ -127,6 +131,8 @@ export class View {
   readonly #scene: Scene;
   readonly #onDispose: () => void;
   #pointer: number;
+  readonly #ids = new Copier<Uint32Array>();
+  readonly #lods = new Copier<Uint8Array>();
   readonly #result: Result = {
     count: 0,
     ids: new Uint32Array(0),
@@ -165,8 +171,17 @@ export class View {
     const core = this.#core;
     putCamera(core.start(), camera);
     check(core, core.calls.cull(this.#live()));
-    takeResult(core.start(), this.#result);
-    return this.#result;
+
+    const result = this.#result;
+    result.count = core.start().takeInteger();
+    if (result.count > result.ids.length) {
+      result.ids = new Uint32Array(2 * result.count);
+      result.lods = new Uint8Array(2 * result.count);
+    }
+    this.#ids.copy(core.words, core.takeInteger(), result.ids);
+    this.#lods.copy(core.bytes, core.takeInteger(), result.lods);
+    takeCounts(core, result);
+    return result;
   }
 
   /** Why the last cull kept or dropped an object. The scene must not have changed since. */

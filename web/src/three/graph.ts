@@ -119,6 +119,9 @@ export class Graph {
     // Its planes may be replaced at any time, as a material's may.
     if (node.kind === 'clipping') restless = true;
 
+    // A bundle replays what it once recorded, so nothing in it may be culled or trusted to occlude.
+    if (node.kind === 'bundle') return (node.restless = false);
+
     if (!hasSameChildren(node)) this.#takeChildren(node);
     const { children } = node;
     for (let i = 0; i < children.length; i++)
@@ -182,7 +185,8 @@ export class Graph {
     if ('isBatchedMesh' in object)
       return new BatchedItem(object as BatchedItem['object'], this.world);
     if ('isInstancedMesh' in object) return new InstancedItem(object as InstancedMesh, this.world);
-    return 'material' in object ? new Item(object as Mesh, this.world) : null;
+    const isDrawn = ['isMesh', 'isLine', 'isPoints', 'isSprite'].some((flag) => flag in object);
+    return isDrawn ? new Item(object as Mesh, this.world) : null;
   }
 
   #drop(node: Node): void {
@@ -201,8 +205,9 @@ function hasSameChildren({ children, object }: Node): boolean {
   return true;
 }
 
-function kindOf(object: Object3D): 'lod' | 'clipping' | 'group' | 'other' {
+function kindOf(object: Object3D): 'lod' | 'bundle' | 'clipping' | 'group' | 'other' {
   if ('isLOD' in object) return 'lod';
+  if ('isBundleGroup' in object) return 'bundle';
   if ('isClippingGroup' in object) return 'clipping';
   return 'isGroup' in object ? 'group' : 'other';
 }

@@ -1,4 +1,4 @@
-/** Draw calls, triangles and CPU frame time in three.js, with viscull and without. */
+/** Draw calls, triangles and CPU frame time in three.js, without viscull and with it. */
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { openStudio, SCENES, WEBGPU_ON_GL } from '../browser.js';
@@ -7,6 +7,7 @@ import { readViews } from '../views.js';
 const { values } = parseArgs({
   options: {
     renderer: { type: 'string', default: 'webgl' },
+    samples: { type: 'string', default: 'any' },
     rounds: { type: 'string', default: '3' },
   },
 });
@@ -15,44 +16,32 @@ if (!existsSync(SCENES)) {
   process.exit();
 }
 
-/** Every view inside the clinic, and those around the truck. */
-const VIEWS = {
-  clinic: readViews('clinic').slice(0, 22),
-  ldraw_truck: readViews('ldraw_truck').slice(0, 10),
+const inside = readViews('clinic').slice(0, 22);
+const around = readViews('ldraw_truck').slice(0, 4);
+const RUNS = [
+  { name: 'clinic', views: inside, movingShadows: false },
+  { name: 'ldraw_truck', views: around, movingShadows: false },
+  { name: 'clinic', views: inside.filter((_, i) => i % 6 === 0), movingShadows: true },
+];
+const settings = {
+  kind: values.renderer,
+  samples: Number(values.samples) || 'any',
+  rounds: Number(values.rounds),
+  size: { width: 1280, height: 720 },
 };
-const size = { width: 1280, height: 720 };
-const both = (plain, culled) => `${Math.round(plain)} to ${Math.round(culled)}`;
 
 const studio = await openStudio(WEBGPU_ON_GL);
-const rows = [];
-for (const [name, views] of Object.entries(VIEWS)) {
-  for (const [movingShadows, samples] of [
-    [false, 'any'],
-    [false, 1],
-    [true, 'any'],
-  ]) {
-    const options = {
-      name,
-      kind: values.renderer,
-      views,
-      size,
-      movingShadows,
-      samples,
-      rounds: Number(values.rounds),
-    };
-    const { plain, culled, differences, falls } = await studio.call('models', 'measure', options);
-    rows.push({
-      scene: name,
-      samples,
-      'shadow map': movingShadows ? 'each frame' : 'once',
-      'draw calls': both(plain.drawCalls, culled.drawCalls),
-      'fall, median view': falls.sort((a, b) => a - b)[falls.length >> 1].toFixed(1),
-      triangles: both(plain.triangles, culled.triangles),
-      'CPU ms': `${plain.ms.toFixed(1)} to ${culled.ms.toFixed(1)}`,
-      'CPU ratio': Number((culled.ms / plain.ms).toFixed(2)),
-      'pixels changed': differences,
-    });
-  }
+for (const run of RUNS) {
+  const { plain, culled, differences, falls } = await studio.call('models', 'measure', {
+    ...run,
+    ...settings,
+  });
+  const row = (key) =>
+    `${plain[key].toFixed()} to ${culled[key].toFixed()}, ${(plain[key] / culled[key]).toFixed(2)} times less`;
+  console.log(`${run.name}, ${run.views.length} views, shadow map drawn ${run.movingShadows ? 'each frame' : 'once'}
+  draw calls      ${row('drawCalls')}; by view, ${Math.min(...falls).toFixed(1)} to ${Math.max(...falls).toFixed(1)}
+  triangles       ${row('triangles')}
+  CPU ms          ${row('ms')}
+  pixels changed  ${differences}`);
 }
 await studio.close();
-console.table(rows);

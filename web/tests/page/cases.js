@@ -4,8 +4,9 @@
  * that three.js draws alone.
  */
 import * as THREE from 'three';
+import { Reflector } from 'three/addons/objects/Reflector.js';
 import { bool, Discard, Fn, positionLocal, vec3, vec4 } from 'three/tsl';
-import { ClippingGroup, MeshBasicNodeMaterial } from 'three/webgpu';
+import { BundleGroup, ClippingGroup, MeshBasicNodeMaterial } from 'three/webgpu';
 
 const { BoxGeometry, Group, Matrix4, Mesh, Plane, PlaneGeometry, Vector3 } = THREE;
 
@@ -148,6 +149,9 @@ export const CASES = {
     await frame();
     wall.visible = true;
   }),
+  'a group has a material': hidden(({ scene }) =>
+    scene.add(Object.assign(new Group(), { material: paint(0) })),
+  ),
   'a crate is added': hidden((yard) => swap(yard, 'crate', yard.crate.clone())),
   'a child of the crate is in view': hidden(({ crate }) => crate.add(crate.clone().translateX(6))),
   'the wall is on another layer': shown(({ wall }) => wall.layers.set(31)),
@@ -189,6 +193,10 @@ export const CASES = {
   'the wall fails a stencil test': shown(
     wallIs({ stencilWrite: true, stencilFunc: THREE.NeverStencilFunc }),
   ),
+  'the crate shows in a mirror': hidden(({ scene }) => {
+    const mirror = new Reflector(new PlaneGeometry(20, 8), { textureWidth: 64, textureHeight: 64 });
+    scene.add(mirror.translateZ(-8).rotateY(0.4));
+  }, WEBGL),
   'the crate is glass': hidden(crateIs({ transparent: true, opacity: 0.5 })),
   'the crate is a line': hidden((yard) =>
     swap(yard, 'crate', new THREE.Line(yard.crate.geometry.clone().translate(0, 1, -3))),
@@ -314,6 +322,11 @@ export const CASES = {
     },
     [true, true, false],
   ),
+  'a batch is in a bundle': shown(async (yard) => {
+    yard.scene.add(new BundleGroup().add(swap(yard, 'crate', batchOf(yard.crate, SPOTS))));
+    await yard.frame();
+    yard.wall.position.x = 5;
+  }, WEBGPU),
   'a batch occludes': hidden((yard) => swap(yard, 'wall', batchOf(yard.wall, [at(0, 0, 0)]))),
   'a batch hides its wall': shown(async (yard) => {
     const batch = swap(yard, 'wall', batchOf(yard.wall, [at(0, 0, 0)]));
