@@ -8,7 +8,7 @@ import { generate } from '../../demo/generator.ts';
 import { cameraFor } from '../page/camera.js';
 
 const [OBJECTS, WIDTH, HEIGHT] = [50_000, 1920, 1080];
-const [TURNS, PASSES, WARM_FRAMES] = [2, 3, 16];
+const [TURNS, PASSES, WARM_FRAMES] = [4, 3, 16];
 
 const city = await generate(OBJECTS);
 const scene = await createScene();

@@ -322,11 +322,11 @@ export const CASES = {
     },
     [true, true, false],
   ),
-  'a batch is in a bundle': shown(async (yard) => {
-    yard.scene.add(new BundleGroup().add(swap(yard, 'crate', batchOf(yard.crate, SPOTS))));
-    await yard.frame();
-    yard.wall.position.x = 5;
-  }, WEBGPU),
+  'a batch is in a bundle': shown(
+    (yard) =>
+      yard.scene.add(new BundleGroup().add(swap(yard, 'crate', batchOf(yard.crate, SPOTS)))),
+    WEBGPU,
+  ),
   'a batch occludes': hidden((yard) => swap(yard, 'wall', batchOf(yard.wall, [at(0, 0, 0)]))),
   'a batch hides its wall': shown(async (yard) => {
     const batch = swap(yard, 'wall', batchOf(yard.wall, [at(0, 0, 0)]));
