@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -61,6 +62,19 @@ static void a_shared_scene_is_whole_and_well_culled(void **state) {
     cJSON_Delete(lines);
 }
 
+/* One pixel's centre is a thousandth of a pixel from the edge of a brick, and the device rounds it
+ * to the side where another cluster of the same brick shows. */
+static void an_edge_within_one_object_is_rounding(void **state) {
+    (void)state;
+    if (strcmp(backend, "vulkan") != 0 || access(SHARED_DIR "/scenes/ldraw_truck.glb", R_OK) != 0)
+        skip();
+    cJSON *lines = run_json("verify '" SHARED_DIR "/scenes/ldraw_truck.glb' --fov 50 --near 1 "
+                            "--far 5600 --eye 40.11,176.48,-806.89 --target -142.04,63.59,-969.33 "
+                            "--occlusion raster --samples 1 --baseline --backend vulkan");
+    assert_true(number_at(totals_of(lines), "wrong_culls") == 0);
+    cJSON_Delete(lines);
+}
+
 /* Every frame of the walk has moving cars, and the first has no history. */
 static void the_moving_city_is_whole(void **state) {
     FILE *views = fopen("views.txt", "w");
@@ -93,6 +107,7 @@ int main(int argc, char **argv) {
         SHARED("stk_candela_city", "--prepass", 0.6),
         SHARED("intel_castle", "--occlusion raster --samples 1", 0.6),
         SHARED("ldraw_truck", "--no-clusters", 0.6),
+        cmocka_unit_test(an_edge_within_one_object_is_rounding),
         CITY("--lod-error 2 --min-pixels 2 --ghost tree --hide bench"),
         CITY("--prepass --baseline --samples 4"),
         CITY("--occlusion raster --baseline --section 0,-1,0.1,30"),

@@ -5,6 +5,7 @@
 enum {
     NOBODY = 0, /* the others are ids plus 1 */
     TIE_STEPS = 4,
+    EDGE_JUMP = 16,
     SHIFT_DIRECTIONS = 8
 };
 
@@ -34,7 +35,9 @@ typedef struct claim {
     uint32_t sample, pixel;
     fault kind;
     texel culled;
-    uint32_t blamed; /* as in CANVAS_ID */
+    uint32_t blamed;        /* as in CANVAS_ID */
+    float depth;            /* of the plain picture */
+    double nearer, farther; /* the most that shifting the picture has moved that */
 } claim;
 
 typedef struct trial {
@@ -96,8 +99,12 @@ static void make_claims(trial *held, uint32_t index, const plane *culled) {
             continue;
         }
         held->claims = grow_by_one(held->claims, held->claim_count, sizeof(claim));
-        held->claims[held->claim_count++] =
-            (claim){index, pixel, kind, shown, kind == FAULT_LOST ? whole.id : NOBODY};
+        held->claims[held->claim_count++] = (claim){index,
+                                                    pixel,
+                                                    kind,
+                                                    shown,
+                                                    kind == FAULT_LOST ? whole.id : NOBODY,
+                                                    .depth = whole.depth};
     }
 }
 
@@ -152,8 +159,19 @@ static bool visit_claims(trial *held, bool (*visit)(const trial *held, claim *ma
 static bool still_holds(const trial *held, claim *made, texel now) {
     if (made->kind == FAULT_TINT)
         return now.tint != made->culled.tint;
+    double lead = ((double)now.depth - made->depth) * (held->drawing->is_reversed ? 1 : -1);
+    made->nearer = greater(made->nearer, lead);
+    made->farther = greater(made->farther, -lead);
     return find_fault(held, made->culled, now) == made->kind &&
            (made->kind != FAULT_LOST || now.id == made->blamed);
+}
+
+/* An id cannot tell a lost cluster from the edge of a nearer one of the same object. But on one
+ * surface, depth moves about as far in each direction. */
+static bool is_off_any_edge(const trial *held, claim *made, texel now) {
+    (void)now;
+    double smooth = made->farther + TIE_STEPS * depth_step(held, made->depth);
+    return made->kind != FAULT_LOST || made->nearer <= EDGE_JUMP * smooth;
 }
 
 static bool excuse_rounding(trial *held) {
@@ -166,7 +184,7 @@ static bool excuse_rounding(trial *held) {
             !visit_claims(held, still_holds))
             return false;
     }
-    return true;
+    return visit_claims(held, is_off_any_edge);
 }
 
 static bool take_name(const trial *held, claim *made, texel now) {
