@@ -1,5 +1,6 @@
 #include <viscull/viscull.h>
 
+/* NOLINTNEXTLINE(readability-function-size): a switch lets the compiler name a missing sentence */
 const char *viscull_status_text(viscull_status status) {
     switch (status) {
     case VISCULL_OK:

@@ -44,8 +44,6 @@ static plot draw_chart(const vc_grid *grid, vc_batch batch, chart *c) {
     c->column_shift = shift_to_fit(grid->columns);
     uint32_t down = ((grid->zone_rows - 1) >> c->row_shift) + 1;
     uint32_t across = ((grid->columns - 1) >> c->column_shift) + 1;
-    for (uint32_t y = 0; y < down + 2; y++)
-        memset(c->sums[y], 0, (across + 2) * sizeof **c->sums);
 
     for (uint32_t i = 0; i < batch.count; i += batch.count / SAMPLES + 1) {
         const vc_zone_rect *q = &batch.items[i].zones;
@@ -105,7 +103,7 @@ uint32_t vc_plan_bins(const viscull_buffer *buffer, vc_bin bins[VC_MAX_TASKS]) {
     if (wanted < 2)
         return 1;
 
-    chart c;
+    chart c = {0};
     plot plots[VC_MAX_TASKS];
     plots[0] = draw_chart(grid, buffer->batch, &c);
     uint32_t count = 1;
