@@ -25,9 +25,10 @@ static bool would_switch(vc_objects *objects, const vc_moves *moves, uint32_t i)
 static void make_moves(viscull_scene *scene, const vc_moves *moves, uint32_t odd,
                        uint32_t switches) {
     for (uint32_t first = 0;; odd = skip_plain(scene, moves, first)) {
-        vc_moves plain = vc_moves_between(moves, first, odd);
-        if (plain.count)
+        if (first < odd) {
+            vc_moves plain = vc_moves_between(moves, first, odd);
             VC_KERNEL(scene->best_simd, vc_make_plain_moves)(scene, plain, switches);
+        }
         if (odd == moves->count)
             return;
         uint32_t index = moves->objects[odd].index;

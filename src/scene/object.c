@@ -119,11 +119,11 @@ static void destroy(viscull_scene *scene, uint32_t index) {
 /* For the indices that so many new objects will have: the free ones, and then fresh ones. */
 static bool reserve_extras(viscull_scene *scene, const viscull_object_desc *descs, uint32_t count) {
     uint32_t next_free = scene->objects.first_free, fresh = scene->objects.records.count;
-    for (const viscull_object_desc *desc = descs; desc < descs + count; desc++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t index = next_free == VC_NONE ? fresh++ : next_free;
         if (next_free != VC_NONE)
             next_free = vc_entry_at(&scene->objects, next_free)->slot;
-        if (!reserve_extra(scene, index, desc->flags, vc_traits_of(desc)))
+        if (!reserve_extra(scene, index, descs[i].flags, vc_traits_of(&descs[i])))
             return false;
     }
     return true;
