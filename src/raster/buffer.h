@@ -85,7 +85,7 @@ typedef struct vc_batch {
 typedef struct vc_desk {
     vc_arena arena;
     vc_queue offered;
-    vc_grid grid;             /* as its bin is drawn into*/
+    vc_grid grid;             /* the one that it draws its bin into */
     VC_ARRAY(float) zones;    /* its copy of the pyramid's first level */
     VC_ARRAY(vc_keyed) order; /* of the patches in its bin */
     vc_rims rims;
