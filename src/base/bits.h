@@ -61,6 +61,29 @@ VC_INLINE void vc_prefetch(const void *memory) {
 #endif
 }
 
+/* For memory that is wanted a while from now. It stops at the second cache, which can wait for more
+ * lines at once than the first. */
+VC_INLINE void vc_prefetch_later(const void *memory) {
+#ifdef _MSC_VER
+    (void)memory;
+#else
+    __builtin_prefetch(memory, 0, 2);
+#endif
+}
+
+/* If `memory` does not start a cache line, the last line may be left out. */
+VC_INLINE void vc_prefetch_all(const void *memory, size_t size) {
+    VC_UNROLL
+    for (size_t at = 0; at < size; at += 64)
+        vc_prefetch((const char *)memory + at);
+}
+
+VC_INLINE void vc_prefetch_all_later(const void *memory, size_t size) {
+    VC_UNROLL
+    for (size_t at = 0; at < size; at += 64)
+        vc_prefetch_later((const char *)memory + at);
+}
+
 VC_INLINE uint32_t vc_count_bits(uint32_t set) {
     set -= set >> 1 & 0x55555555;
     set = (set & 0x33333333) + (set >> 2 & 0x33333333);

@@ -158,8 +158,7 @@ static void offer_group(const vc_eye *eye, const vc_candidate *candidates, const
         const vc_occluder *occluder = vc_occluder_of(eye, objects[i]);
         if (!occluder)
             continue;
-        for (size_t line = 0; line < 4; line++)
-            vc_prefetch((const char *)occluder + 64 * line);
+        vc_prefetch_all(occluder, 4 * 64);
         offerings[offered++] =
             (vc_offering){occluder, &objects[i]->transform, vc_object_sections(scene, objects[i]),
                           offerings[i].planes, offerings[i].key};

@@ -44,7 +44,8 @@ static void trace_patches(void *data, uint32_t task) {
     vc_desk *desk = &s->buffer->desks[task];
     vc_range handfuls = vc_task_range(handfuls_in(s->buffer->batch), task, s->tracers);
     VC_KERNEL(s->buffer->desc.simd, vc_trace)(s->buffer, desk, handfuls);
-    deal_rims(&desk->rims, s->matchers);
+    if (s->buffer->grid.give == 0) /* otherwise the joints are taken out first */
+        deal_rims(&desk->rims, s->matchers);
 }
 
 /* The first rim to reach a line of the grid moves it, so this is no work for tasks. */

@@ -333,8 +333,8 @@ void VC_SIMD(vc_draw_traced)(const viscull_buffer *buffer, vc_desk *desk, vc_bin
     for (uint32_t i = 0; i < desk->order.count; i++) {
         const vc_traced *traced = batch[order[i].value];
         const vc_traced *soon = batch[order[VC_MIN(i + 2, desk->order.count - 1)].value];
-        for (size_t line = 0; soon && line < 3; line++)
-            vc_prefetch((const char *)soon + 64 * line);
+        if (soon)
+            vc_prefetch_all(soon, 3 * 64);
         if (traced)
             vc_mark_useful(desk, order[i].value, draw_traced(grid, traced, bin, changed));
     }

@@ -21,29 +21,6 @@ VC_INLINE void *vc_pages_at(const vc_pages *pages, uint32_t index, size_t size) 
     return pages->table.items[index / vc_items_a_page(size)] + index % vc_items_a_page(size) * size;
 }
 
-/* For memory that is wanted a while from now. It stops at the second cache, which can wait for more
- * lines at once than the first. */
-VC_INLINE void vc_prefetch_later(const void *memory) {
-#ifdef _MSC_VER
-    (void)memory;
-#else
-    __builtin_prefetch(memory, 0, 2);
-#endif
-}
-
-/* `memory` starts a cache line. */
-VC_INLINE void vc_prefetch_all(const void *memory, size_t size) {
-    VC_UNROLL
-    for (size_t at = 0; at < size; at += 64)
-        vc_prefetch((const char *)memory + at);
-}
-
-VC_INLINE void vc_prefetch_all_later(const void *memory, size_t size) {
-    VC_UNROLL
-    for (size_t at = 0; at < size; at += 64)
-        vc_prefetch_later((const char *)memory + at);
-}
-
 bool vc_pages_add(const viscull_allocator *allocator, vc_pages *pages);
 
 /* Makes room for `total` items in all. False if there is no memory. */
