@@ -135,11 +135,32 @@ static void joints_hide_what_is_behind_them(void **state) {
     assert_true(culled > 0.9 * tried);
 }
 
+/* The joint moves a cell's side out by 0.4 pixel, over which the left brick's face recedes. */
+static void a_moved_side_takes_its_depth_along(void **state) {
+    wall *w = *state;
+    const double joint = 0.4, slope = 4;
+    w->count = 2;
+    w->bricks[0] = mat4_multiply(translation(joint - 10, 0, -200), scaling(10, 50, 1));
+    w->bricks[0].rows[2].x = -10 * slope;
+    w->bricks[1] = mat4_multiply(translation(joint + 10, 0, -50), scaling(10, 50, 1));
+    double face = -199 - slope * (10 - 0.1); /* 0.1 pixel left of the joint */
+    for (viscull_view_desc desc = OCCLUDING; next_path(&desc.simd);) {
+        desc.buffer_width = WIDTH;
+        desc.buffer_height = HEIGHT;
+        viscull_buffer *buffer = draw_wall(w, desc);
+        vec4 before = {joint - 0.1, 0, face + 0.2, 1}, behind = {joint - 0.1, 0, face - 20, 1};
+        assert_true(viscull_buffer_test(buffer, box_around(before, 0), NULL));
+        assert_false(viscull_buffer_test(buffer, box_around(behind, 0), NULL));
+        viscull_buffer_destroy(buffer);
+    }
+}
+
 int main(void) {
     static wall bricks;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(a_point_that_shows_is_never_hidden, &bricks),
         cmocka_unit_test_prestate(joints_hide_what_is_behind_them, &bricks),
+        cmocka_unit_test_prestate(a_moved_side_takes_its_depth_along, &bricks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
