@@ -19,7 +19,15 @@ static size_t needed_bytes(const patches *field, uint32_t indices) {
     return sizeof(patch_record) * field->count + (1 + sizeof(uint32_t)) * indices;
 }
 
-static void time_library(session *bench, variant kind, const patches *field, row rows[VIEW_COUNT]) {
+/* A whole frame also culls and sorts the objects, and writes commands. The plain kernel does not.
+ */
+typedef struct timings {
+    row frame, own_passes;
+} timings;
+
+static void time_library(session *bench, variant kind, const patches *field,
+                         timings found[VIEW_COUNT]) {
+    static const char *const own_passes[] = {"clusters", "indices", NULL};
     static const uint8_t bucket_flags[] = {VISCULL_BUCKET_ALPHA_TESTED};
     viscull_gpu_desc desc = {
         .bucket_flags = bucket_flags, .bucket_count = 1, .can_pull = true, .clusters = true};
@@ -27,16 +35,19 @@ static void time_library(session *bench, variant kind, const patches *field, row
     for (int view = 0; view < VIEW_COUNT; view++) {
         library->optics = outlooks[view].optics(field);
         viscull_gpu_result counted = culler_count(library);
-        rows[view] = culler_time(library);
-        rows[view].kept = (uint32_t)counted.clusters.kept;
-        rows[view].triangles = counted.triangles;
-        rows[view].bytes = (double)counted.bytes;
+        row *frame = &found[view].frame;
+        *frame = culler_time(library);
+        frame->kept = (uint32_t)counted.clusters.kept;
+        frame->triangles = counted.triangles;
+        frame->bytes = (double)counted.bytes;
+        found[view].own_passes = culler_time_span(library, own_passes);
+        found[view].own_passes.contender = "its passes over clusters alone";
     }
     culler_destroy(library);
 }
 
 void run_clusters(session *bench, const patches *field) {
-    row ours[MOST_VARIANTS][VIEW_COUNT] = {0};
+    timings ours[MOST_VARIANTS][VIEW_COUNT] = {0};
     for (uint32_t i = 0; i < bench->variant_count; i++)
         time_library(bench, bench->variants[i], field, ours[i]);
 
@@ -56,8 +67,9 @@ void run_clusters(session *bench, const patches *field) {
         theirs.triangles = plain.counts[0] / 3;
         theirs.bytes = (double)bytes;
         for (uint32_t i = 0; i < bench->variant_count; i++) {
-            const row *timed = &ours[i][view];
+            const row *timed = &ours[i][view].frame;
             report_row(bench, timed);
+            report_row(bench, &ours[i][view].own_passes);
             expect_count(bench, "clusters", timed->kept, field->count * percent / 100.0, 0);
             expect_count(bench, "triangles", timed->triangles, theirs.triangles, 0);
         }

@@ -14,12 +14,13 @@ enum {
 static void enter_pass(void *context, void *commands, const char *pass) {
     (void)commands;
     culler *library = context;
-    bool is_in_span =
-        library->span && pass && strncmp(pass, library->span, strlen(library->span)) == 0;
+    bool is_in_span = false;
+    for (const char *const *name = library->span; pass && name && *name; name++)
+        is_in_span |= strcmp(pass, *name) == 0;
     if (library->marks_each)
         gfx_mark(library->bench->device, pass);
     else if (is_in_span != library->is_in_span)
-        gfx_mark(library->bench->device, is_in_span ? library->span : NULL);
+        gfx_mark(library->bench->device, is_in_span ? library->span[0] : NULL);
     library->is_in_span = is_in_span;
     library->span_passes += is_in_span;
 }
@@ -109,7 +110,7 @@ void culler_time_recording(culler *const pair[2], double ms[2]) {
     }
 }
 
-row culler_time_span(culler *library, const char *span) {
+row culler_time_span(culler *library, const char *const *span) {
     row spanned = {0};
     open_view(library, false);
     library->span = span;
@@ -117,7 +118,8 @@ row culler_time_span(culler *library, const char *span) {
     library->span = NULL;
     viscull_gpu_view_destroy(library->view);
     failure why;
-    require(spanned.pass_count > 0 || fail(&why, "the library has no pass named %s", span), &why);
+    require(spanned.pass_count > 0 || fail(&why, "the library has no pass named %s", span[0]),
+            &why);
     return (row){
         .contender = library->name, .ms = spanned.passes[0].ms, .dispatches = library->span_passes};
 }

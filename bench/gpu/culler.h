@@ -17,7 +17,7 @@ typedef struct culler {
 
     /* Of the frame being recorded. */
     viscull_gpu_view *view;
-    const char *span; /* passes whose names begin so are marked as one lap */
+    const char *const *span; /* these passes are marked as one lap */
     bool marks_each, is_in_span;
     uint32_t span_passes;
 } culler;
@@ -36,7 +36,7 @@ row culler_time(culler *library);
  * straight after another, so neither pays for a CPU that slept while it waited for the device. */
 void culler_time_recording(culler *const pair[2], double ms[2]);
 
-/* Only the run of passes whose names begin with `span`. */
-row culler_time_span(culler *library, const char *span);
+/* Only a run of passes, between two timestamps. Their names end with a null. */
+row culler_time_span(culler *library, const char *const *span);
 
 #endif

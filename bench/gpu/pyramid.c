@@ -26,6 +26,7 @@ static gfx_image *draw_noise(session *bench, uint32_t width, uint32_t height) {
 }
 
 void run_pyramid(session *bench, const crowd *few, uint32_t width, uint32_t height) {
+    static const char *const passes[] = {"pyramid_of_depth", "pyramid_of_level", NULL};
     gfx_image *noise = draw_noise(bench, width, height);
     viscull_depth_texture depth = {
         .texture = gfx_image_handle(bench->device, noise), .samples = 1, .bits = 32};
@@ -39,7 +40,7 @@ void run_pyramid(session *bench, const crowd *few, uint32_t width, uint32_t heig
         library->optics.height = height;
         library->depth = &depth;
         viscull_gpu_result counted = culler_count(library);
-        row timed = culler_time_span(library, "pyramid");
+        row timed = culler_time_span(library, passes);
         timed.bytes = (double)bytes;
         report_row(bench, &timed);
         /* The noise is just beyond the near plane. */
