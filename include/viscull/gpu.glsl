@@ -49,7 +49,10 @@ vec3 viscull_transform(uint slot, vec3 position, vec3 eye, vec3 eye_rest) {
 
 // One of the vertices of the cluster whose data start at `data`.
 uint viscull_vertex(uint data, uint corner) {
-    return texelFetch(viscull_geometry, viscull_texel(data + corner / 4u), 0)[corner % 4u];
+    // Indexing the vector would make some compilers branch.
+    uvec4 four = texelFetch(viscull_geometry, viscull_texel(data + corner / 4u), 0);
+    uvec2 two = (corner & 2u) == 0u ? four.xy : four.zw;
+    return (corner & 1u) == 0u ? two.x : two.y;
 }
 
 struct viscull_corner {

@@ -8,10 +8,15 @@
 #define MOST_HISTORY_BITS (1u << 26)
 
 /* The last row of an indirect dispatch is whole, so short rows waste few groups. */
-#define MOST_ROW_GROUPS 256u
+#define MOST_ROW_BITS 8u
 
 /* The runs that one pass merges when every item is in view. */
 #define MOST_WAYS 32u
+
+/* For so few, a thread each costs less than finding out first how many are needed. That is not
+ * assumed of the weakest devices. */
+#define FEW_SLOTS 10000u
+#define FEW_JOBS 16384u
 
 _Static_assert(VC_LOD_FINEST == VISCULL_LOD_FINEST && VC_LOD_ERROR == VISCULL_LOD_ERROR,
                "the kernels take the mode as it is");
@@ -28,16 +33,22 @@ static void describe_frame(viscull_gpu_view *view) {
     frame->hysteresis = view->desc.view.lod_hysteresis;
     frame->tests_clusters = gpu->desc.clusters;
     frame->reports = view->desc.readback || view->rest.is_probing;
-    frame->row_groups = VC_MIN(gpu->stats.limits.workgroups, MOST_ROW_GROUPS);
+    frame->row_bits = MOST_ROW_BITS;
+    while (1u << frame->row_bits > gpu->stats.limits.workgroups)
+        frame->row_bits--;
     frame->multi_draw = gpu->stats.limits.multi_draw;
     frame->draw_count = gpu->stats.limits.draw_count;
     frame->page_bits = gpu->page_bits;
-    frame->first_run = gpu->stats.limits.threads >= VC_WIDE_THREADS ? VC_WIDE_THREADS : VC_THREADS;
+    bool is_wide = gpu->stats.limits.threads >= VC_WIDE_THREADS;
+    frame->first_run = is_wide ? VC_WIDE_THREADS : VC_THREADS;
     /* The last merge also tells the clusters' kernel where to start. */
     frame->merges = catalogue->jobs.total > 0;
     for (uint64_t run = frame->first_run * (frame->merges ? MOST_WAYS : 1);
          run < catalogue->items.total; run *= MOST_WAYS)
         frame->merges++;
+    frame->opens_all = is_wide && gpu->block_count <= FEW_SLOTS / VC_LANES;
+    view->runs_all_jobs = is_wide && catalogue->jobs.total <= FEW_JOBS;
+    frame->item_capacity = capped(catalogue->items.total);
     frame->block_count = gpu->block_count;
     frame->block_capacity = gpu->block_capacity;
     frame->first_section = 2 * gpu->group_capacity;
@@ -48,11 +59,15 @@ static void describe_frame(viscull_gpu_view *view) {
 
 static void check_launches(viscull_gpu_view *view) {
     const vc_catalogue *catalogue = &view->gpu->catalogue;
-    uint64_t most = (uint64_t)view->frame.row_groups * view->gpu->stats.limits.workgroups;
+    uint64_t most = (uint64_t)view->gpu->stats.limits.workgroups << view->frame.row_bits;
     vc_require(&view->gpu->planner,
                view->frame.block_count <= most * VC_BLOCKS_A_GROUP &&
                    catalogue->jobs.total <= most * VC_CLUSTERS_A_GROUP,
                VISCULL_ERROR_DEVICE_LIMIT);
+}
+
+static uint32_t job_groups(const viscull_gpu_view *view) {
+    return vc_divide_up(capped(view->gpu->catalogue.jobs.total), VC_THREADS);
 }
 
 static void fit_resources(viscull_gpu_view *view) {
@@ -67,8 +82,8 @@ static void fit_resources(viscull_gpu_view *view) {
 
     vc_fit_buffer(planner, &view->launches, VC_LAUNCH_WORDS, STORAGE | VC_INDIRECT_READ);
     vc_fit_buffer(planner, &view->cluster_launch, 3, STORAGE | VC_INDIRECT_READ);
-    vc_fit_sheet(planner, &view->items[0], 2 * catalogue->items.total);
-    vc_fit_sheet(planner, &view->items[1], 2 * catalogue->items.total);
+    for (int i = 0; i < 2; i++)
+        vc_fit_sheet(planner, &view->items[i], 2 * catalogue->items.total + job_groups(view));
     vc_fit_sheet(planner, &view->jobs, 2 * catalogue->jobs.total);
     vc_fit_sheet(planner, &outputs->clusters, catalogue->jobs.total);
     vc_fit_buffer(planner, &outputs->instances, catalogue->instances, STORAGE | VC_INSTANCE_READ);
@@ -94,10 +109,6 @@ static uint32_t history_words(const viscull_gpu_view *view) {
            16 * words <= vc_window_words(&gpu->planner))
         words *= 2;
     return words;
-}
-
-static uint32_t job_groups(const viscull_gpu_view *view) {
-    return vc_divide_up(capped(view->gpu->catalogue.jobs.total), VC_THREADS);
 }
 
 static uint64_t words_of_a_phase(const viscull_gpu_view *view) {
@@ -129,7 +140,6 @@ static void start_state(viscull_gpu_view *view) {
     frame->sums = frame->lists + 2 * view->gpu->catalogue.list_count;
     uint32_t high = take_words(view, history);
     frame->open_blocks = take_words(view, blocks);
-    frame->first_items = take_words(view, job_groups(view));
     frame->report_capacity = report_capacity(view);
     frame->visible = take_words(view, 2 * (uint64_t)frame->report_capacity);
 

@@ -33,11 +33,26 @@ static void bind_resources(viscull_gpu_view *view) {
     vc_bind_data(planner, VC_ROLE_FRAME, &view->frame, sizeof view->frame);
 }
 
-/* With the groups that an earlier kernel counted. */
-static void launch(viscull_gpu_view *view, vc_kernel_name kernel, uint32_t which) {
+/* Where the groups are that earlier kernels have counted. */
+static vc_span counted(viscull_gpu_view *view, uint32_t which) {
     uint32_t word = vc_launch_word(which, view->frame.phase == VC_EARLY_PHASE);
-    vc_dispatch_indirect(&view->gpu->planner, kernel,
-                         (vc_span){&view->launches, sizeof(uint32_t) * word, LAUNCH_BYTES});
+    return (vc_span){&view->launches, sizeof(uint32_t) * word, LAUNCH_BYTES};
+}
+
+static void launch_objects(viscull_gpu_view *view, vc_kernel_name kernel) {
+    if (view->frame.opens_all)
+        vc_dispatch(&view->gpu->planner, kernel, view->frame.block_count * VC_LANES);
+    else
+        vc_dispatch_indirect(&view->gpu->planner, kernel, counted(view, VC_LAUNCH_OBJECTS));
+}
+
+static void launch_jobs(viscull_gpu_view *view, vc_kernel_name kernel, uint32_t threads_each,
+                        vc_span groups) {
+    viscull_gpu *gpu = view->gpu;
+    if (view->runs_all_jobs)
+        vc_dispatch(&gpu->planner, kernel, (uint32_t)gpu->catalogue.jobs.total * threads_each);
+    else
+        vc_dispatch_indirect(&gpu->planner, kernel, groups);
 }
 
 /* Binds a window onto an output, and moves `first` past it. False if there is none left. */
@@ -60,23 +75,24 @@ static void cull_objects(viscull_gpu_view *view) {
     vc_bind_sheet(planner, VC_ROLE_TARGET, &view->items[0]);
     bool is_first = true;
     for (uint64_t at = 0; next_window(planner, &vc_view_outputs(view)->instances, words, &at);) {
-        if (is_first || kernels.blocks == VC_KERNEL_BLOCKS_WHOLE)
+        if (!view->frame.opens_all && (is_first || kernels.blocks == VC_KERNEL_BLOCKS_WHOLE))
             vc_dispatch(planner, kernels.blocks, view->frame.block_count);
-        launch(view, is_first ? kernels.objects : VC_KERNEL_GATHER, VC_LAUNCH_OBJECTS);
+        launch_objects(view, is_first ? kernels.objects : VC_KERNEL_GATHER);
         is_first = false;
     }
 }
 
 static void sort_items(viscull_gpu_view *view) {
     vc_planner *planner = &view->gpu->planner;
-    uint32_t threads = (uint32_t)VC_MIN(view->gpu->catalogue.items.total, VC_SORTING_THREADS);
     vc_bind_buffer(planner, VC_ROLE_LAUNCHES, &view->cluster_launch, 0, LAUNCH_BYTES / 4);
     for (uint32_t pass = 0; pass <= view->frame.merges; pass++) {
         vc_resource *target = &view->items[(pass + 1) % 2];
         vc_bind_sheet(planner, VC_ROLE_TARGET, target);
         if (pass > 0)
             VC_BIND_PASS(planner, pass - 1);
-        vc_dispatch(planner, pass > 0 ? VC_KERNEL_MERGE : kernels_in_use(view).sort, threads);
+        uint64_t threads = view->gpu->catalogue.items.total * (pass > 0 ? VC_SEARCHERS : 1);
+        vc_dispatch(planner, pass > 0 ? VC_KERNEL_MERGE : kernels_in_use(view).sort,
+                    (uint32_t)VC_MIN(threads, VC_SORTING_THREADS));
         vc_bind_sheet(planner, VC_ROLE_ITEMS, target);
     }
 }
@@ -86,13 +102,13 @@ static void compact_clusters(viscull_gpu_view *view) {
     vc_outputs *outputs = vc_view_outputs(view);
     vc_bind_buffer(planner, VC_ROLE_LAUNCHES, &view->launches, 0, VC_LAUNCH_WORDS);
     vc_bind_sheet(planner, VC_ROLE_TARGET, &view->jobs);
-    vc_dispatch_indirect(planner, kernels_in_use(view).clusters,
-                         (vc_span){&view->cluster_launch, 0, LAUNCH_BYTES});
+    launch_jobs(view, kernels_in_use(view).clusters, 1,
+                (vc_span){&view->cluster_launch, 0, LAUNCH_BYTES});
 
     uint64_t words = view->gpu->catalogue.indices.total;
     vc_bind_sheet(planner, VC_ROLE_TARGET, &outputs->clusters);
     for (uint64_t at = 0; next_window(planner, &outputs->indices, words, &at);)
-        launch(view, VC_KERNEL_INDICES, VC_LAUNCH_INDICES);
+        launch_jobs(view, VC_KERNEL_INDICES, VC_LOADERS, counted(view, VC_LAUNCH_INDICES));
 }
 
 static void write_commands(viscull_gpu_view *view) {

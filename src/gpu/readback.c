@@ -20,7 +20,8 @@ static vc_readback describe(const viscull_gpu_view *view, vc_resource buffer) {
                          .cleared_words = view->cleared_words,
                          .block_count = frame->block_count,
                          .merges = frame->merges,
-                         .has_two_phases = has_two_phases};
+                         .has_two_phases = has_two_phases,
+                         .opens_all = frame->opens_all};
 }
 
 void vc_plan_readback(viscull_gpu_view *view) {
@@ -47,9 +48,10 @@ void vc_plan_readback(viscull_gpu_view *view) {
 static void count_phase(const vc_readback *readback, vc_kernels_used used, const uint32_t *counters,
                         uint64_t *bytes) {
     const uint64_t texel = VC_TEXEL_BYTES, word = sizeof(uint32_t), item = 2 * texel;
-    uint64_t slots = (uint64_t)VC_LANES * counters[VC_OPEN_BLOCKS], items = counters[VC_ITEMS];
+    uint64_t untested = readback->opens_all ? readback->block_count : 0;
+    uint64_t slots = VC_LANES * (untested + counters[VC_OPEN_BLOCKS]), items = counters[VC_ITEMS];
     uint64_t copied = counters[VC_COPIED], gathered = counters[VC_OBJECT_VISIBLE] - copied;
-    bytes[used.blocks] += readback->block_count * 2 * texel + copied * 2 * word;
+    bytes[used.blocks] += (readback->block_count - untested) * 2 * texel + copied * 2 * word;
     bytes[used.objects] += slots * ((VC_FIELDS - 1) * texel + 2) + gathered * word + items * item;
     bytes[used.sort] += 2 * items * item;
     bytes[VC_KERNEL_MERGE] += 2 * items * item * readback->merges;

@@ -26,7 +26,7 @@ typedef struct vc_readback {
     vc_kernel_name depth_kernel;
     vc_kernels_used used[2];
     uint32_t cleared_words, block_count, merges;
-    bool has_two_phases;
+    bool has_two_phases, opens_all;
 } vc_readback;
 
 typedef enum vc_progress {
@@ -47,6 +47,7 @@ struct viscull_gpu_view {
     uint64_t state_words, pyramid_words;
     vc_lens lenses[2];
     uint32_t cleared_words;
+    bool runs_all_jobs;      /* that there is room for, and not only those that a phase has */
     vc_kernels_used used[2]; /* by the early phase, and by the last */
 
     vc_resource state, launches, cluster_launch, pyramid;

@@ -106,6 +106,13 @@ viscull_gpu_result rig_read(viscull_gpu_view *view) {
     return result;
 }
 
+uint64_t rig_bytes(viscull_gpu_result result, const char *pass) {
+    for (uint32_t i = 0; i < result.traffic_count; i++)
+        if (strcmp(result.traffic[i].pass, pass) == 0)
+            return result.traffic[i].bytes;
+    return 0;
+}
+
 uint8_t *rig_lods(viscull_gpu_result result, uint32_t object_count) {
     uint8_t *lods = allocate(object_count, 1);
     for (uint32_t i = 0; i < result.listed; i++) {

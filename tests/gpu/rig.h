@@ -54,6 +54,9 @@ void rig_place_mesh(viscull_scene *scene, viscull_mesh handle, const model *sour
 /* Finishes the frame, and reads it. */
 viscull_gpu_result rig_read(viscull_gpu_view *view);
 
+/* What a pass moved, or 0 if it did not run. */
+uint64_t rig_bytes(viscull_gpu_result result, const char *pass);
+
 /* The LOD of each object plus 1, or 0 if it is not listed. None may be listed twice. From malloc.
  */
 uint8_t *rig_lods(viscull_gpu_result result, uint32_t object_count);

@@ -88,6 +88,35 @@ static void hidden_clusters_are_not_drawn_and_none_pops(void **state) {
     model_free(&source);
 }
 
+/* Few objects and clusters get a thread each, with no pass to count them. Then a crowd arrives
+ * behind the eye. One ball hides another, and two cross the edges of the picture. */
+static void a_small_scene_is_culled_as_a_large_one(void **state) {
+    (void)state;
+    model source = ball_model(48, false);
+    const double places[][2] = {{0, -2}, {0, -12}, {-9.2, -9}, {9.2, -9}};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        add_instance(&source, 0, translation(places[i][0], 0, places[i][1]));
+    rig *set = rig_create(&source, false, ID_CANVAS);
+    viscull_gpu_desc desc = rig_desc(RIG_PHONE);
+    desc.limits = NULL;
+    rig_connect(set, desc, VISCULL_GPU_OCCLUSION_TWO_PHASES);
+    viscull_gpu_result steady[2];
+    for (int is_large = 0; is_large < 2; is_large++) {
+        for (int frame = 0; frame < 3; frame++)
+            steady[is_large] = rig_checked_frame(set, look_ahead());
+        assert_int_equal(rig_bytes(steady[is_large], "blocks_hiz") > 0, is_large);
+        assert_int_equal(steady[is_large].culled.occluded, 1);
+        assert_true(steady[is_large].clusters.frustum > 0);
+        viscull_object_desc crowd = {.mesh = add_mesh(set->staged.scene, &cube)};
+        for (int i = 0; !is_large && i < 10000; i++)
+            add_object(set->staged.scene, crowd, translation(i % 100, 0, 10 + 0.01 * i));
+    }
+    assert_memory_equal(&steady[0].clusters, &steady[1].clusters, sizeof steady[0].clusters);
+    assert_int_equal(steady[0].triangles, steady[1].triangles);
+    rig_destroy(set);
+    model_free(&source);
+}
+
 /* With limits this small, a small scene has many pages, windows and rows of workgroups. */
 static void pages_and_windows_lose_nothing(void **state) {
     (void)state;
@@ -151,6 +180,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(cones_agree_with_the_cpu_and_lose_nothing),
         cmocka_unit_test(both_sides_and_ghosts_have_no_cones),
         cmocka_unit_test(hidden_clusters_are_not_drawn_and_none_pops),
+        cmocka_unit_test(a_small_scene_is_culled_as_a_large_one),
         cmocka_unit_test(pages_and_windows_lose_nothing),
         cmocka_unit_test(what_is_over_the_budget_is_drawn_whole),
     };

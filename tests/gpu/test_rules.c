@@ -204,13 +204,6 @@ static void ten_million_units_away(void **state) {
 
 /* ---- Blocks that are copied whole ----------------------------------------------------------- */
 
-static uint64_t bytes_of(viscull_gpu_result result, const char *pass) {
-    for (uint32_t i = 0; i < result.traffic_count; i++)
-        if (strcmp(result.traffic[i].pass, pass) == 0)
-            return result.traffic[i].bytes;
-    return 0;
-}
-
 /* A street of herds, each of one mesh and one size. */
 static void add_herds(crowd *c) {
     const uint32_t herd = 250;
@@ -234,7 +227,10 @@ static void herds_get_the_verdicts_of_their_members(void **state) {
     add_meshes(c);
     add_herds(c);
     viscull_gpu *gpu;
-    viscull_gpu_desc desc = rig_desc(RIG_DESKTOP);
+    /* With more threads, so few blocks would all be opened. */
+    const viscull_gpu_limits narrow = {UINT32_MAX, UINT32_MAX, UINT32_MAX,
+                                       UINT32_MAX, true,       baseline.threads};
+    viscull_gpu_desc desc = {.frames_in_flight = 2, .limits = &narrow};
     assert_done(gfx_create_culler(device, c->scene, &desc, &gpu, &why));
     viscull_gpu_view_desc both = rig_view_desc(VISCULL_GPU_OCCLUSION_OFF, STAGE_DEPTH);
     both.view.lod = VISCULL_LOD_DISTANCE;
@@ -259,7 +255,7 @@ static void herds_get_the_verdicts_of_their_members(void **state) {
         assert_ok(viscull_gpu_cull(on_gpu, gfx_commands(device), &camera, NULL, &list));
         viscull_gpu_result found = rig_read(on_gpu);
         compare_lists(due, found, &sum);
-        looked_at += bytes_of(found, "objects");
+        looked_at += rig_bytes(found, "objects");
     }
     viscull_gpu_view_destroy(on_gpu);
     viscull_view_destroy(on_cpu);

@@ -130,6 +130,7 @@ static void check_dispatch(recorder *device, const vc_plan *plan, const vc_step 
     const vc_kernel *kernel = &vc_kernels[step->kernel];
     assert_true(kernel->threads <= device->limits.threads);
     if (step->kind == VC_STEP_DISPATCH_INDIRECT) {
+        device->frame.indirect_dispatches++;
         use_span(device, plan, step->source, VC_INDIRECT_READ);
     } else {
         assert_in_range(step->groups[0], 1, device->limits.workgroups);

@@ -8,7 +8,7 @@
 
 /* Since the last frame began. */
 typedef struct recorded {
-    uint32_t steps, plans, creations, draw_calls, pyramid_dispatches;
+    uint32_t steps, plans, creations, draw_calls, pyramid_dispatches, indirect_dispatches;
     uint32_t windows; /* the most that one output was written through */
     uint32_t most_rows;
     uint64_t data_bytes, commands;

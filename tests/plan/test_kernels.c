@@ -50,7 +50,7 @@ static void read_instruction(const uint32_t *words, uint32_t *numbers, demands *
         found->shared_bytes += words[3] == CLASS_WORKGROUP ? numbers[words[1]] : 0;
     }
     if (op == OP_MEMBER_DECORATE && words[3] == DECORATION_OFFSET)
-        found->has_last_of_frame |= words[4] == offsetof(vc_gpu_frame, unused);
+        found->has_last_of_frame |= words[4] == offsetof(vc_gpu_frame, visible);
 }
 
 static demands read_kernel(const vc_kernel *kernel) {

@@ -118,12 +118,30 @@ static void a_steady_frame_records_the_same_for_any_number_of_objects(void **sta
     (void)state;
     for (int is_desktop = 0; is_desktop < 2; is_desktop++) {
         viscull_gpu_limits limits = is_desktop ? desktop : baseline;
-        recorded few = steady_frame(limits, 100), many = steady_frame(limits, 200000);
+        recorded few = steady_frame(limits, 10000), many = steady_frame(limits, 200000);
         assert_int_equal(many.steps, few.steps);
         assert_int_equal(many.data_bytes, few.data_bytes);
         assert_int_equal(many.draw_calls, few.draw_calls);
         assert_int_equal(many.draw_calls, is_desktop ? 2 * 4 : 2 * 4 * 3);
     }
+}
+
+static void a_small_scene_is_not_counted_first(void **state) {
+    (void)state;
+    yard *place = yard_create(NULL);
+    add_one_of_each(place);
+    viscull_gpu_desc gpu = {.can_pull = true, .clusters = true};
+    yard_open(place, baseline, gpu, two_phases);
+    assert_int_equal(yard_frame(place).indirect_dispatches, 2 * 3);
+    yard_close(place);
+    yard_open(place, desktop, gpu, two_phases);
+    assert_int_equal(yard_frame(place).indirect_dispatches, 0);
+    yard_add_objects(place, yard_add_mesh(place, (yard_mesh){0}), 10000, 0);
+    assert_int_equal(yard_frame(place).indirect_dispatches, 2 * 1);
+    yard_add_objects(place, yard_add_mesh(place, (yard_mesh){.boxes = 400, .has_clusters = true}),
+                     1000, 0);
+    assert_int_equal(yard_frame(place).indirect_dispatches, 2 * 3);
+    yard_destroy(place);
 }
 
 static void the_host_is_handed_only_what_its_draws_read(void **state) {
@@ -164,6 +182,7 @@ int main(void) {
         cmocka_unit_test(groups_past_one_axis_are_folded),
         cmocka_unit_test(a_pyramid_takes_few_dispatches),
         cmocka_unit_test(a_steady_frame_records_the_same_for_any_number_of_objects),
+        cmocka_unit_test(a_small_scene_is_not_counted_first),
         cmocka_unit_test(the_host_is_handed_only_what_its_draws_read),
         cmocka_unit_test(with_a_ring_no_cull_waits_for_draws),
     };

@@ -172,8 +172,8 @@ gather_spirv, sizeof gather_spirv,
 ,
 #endif
 .threads = 128, .bindings = {
-    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [5] = {VC_UNIFORMS, VC_ROLE_FRAME},
+    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [4] = {VC_UNIFORMS, VC_ROLE_PASS},
     [1] = {VC_WRITE_BUFFER, VC_ROLE_WINDOW},
     [7] = {VC_READ_SHEET, VC_ROLE_OBJECTS},
@@ -194,8 +194,8 @@ indices_spirv, sizeof indices_spirv,
     [1] = {VC_WRITE_BUFFER, VC_ROLE_WINDOW},
     [7] = {VC_READ_SHEET, VC_ROLE_OBJECTS},
     [10] = {VC_READ_SHEET, VC_ROLE_GEOMETRY},
-    [2] = {VC_WRITE_SHEET, VC_ROLE_TARGET},
-    [13] = {VC_READ_SHEET, VC_ROLE_JOBS},}},
+    [13] = {VC_READ_SHEET, VC_ROLE_JOBS},
+    [2] = {VC_WRITE_SHEET, VC_ROLE_TARGET},}},
 {"merge",
 #ifndef __EMSCRIPTEN__
 merge_spirv, sizeof merge_spirv,
@@ -205,12 +205,11 @@ merge_spirv, sizeof merge_spirv,
 ,
 #endif
 .threads = 128, .bindings = {
-    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [5] = {VC_UNIFORMS, VC_ROLE_FRAME},
     [4] = {VC_UNIFORMS, VC_ROLE_PASS},
+    [0] = {VC_READ_BUFFER, VC_ROLE_STATE},
     [11] = {VC_READ_SHEET, VC_ROLE_ITEMS},
-    [2] = {VC_WRITE_SHEET, VC_ROLE_TARGET},
-    [9] = {VC_READ_SHEET, VC_ROLE_MESHES},}},
+    [2] = {VC_WRITE_SHEET, VC_ROLE_TARGET},}},
 {"objects",
 #ifndef __EMSCRIPTEN__
 objects_spirv, sizeof objects_spirv,
@@ -220,8 +219,8 @@ objects_spirv, sizeof objects_spirv,
 ,
 #endif
 .threads = 128, .bindings = {
-    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [5] = {VC_UNIFORMS, VC_ROLE_FRAME},
+    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [4] = {VC_UNIFORMS, VC_ROLE_PASS},
     [1] = {VC_WRITE_BUFFER, VC_ROLE_WINDOW},
     [7] = {VC_READ_SHEET, VC_ROLE_OBJECTS},
@@ -237,8 +236,8 @@ objects_hiz_spirv, sizeof objects_hiz_spirv,
 ,
 #endif
 .threads = 128, .bindings = {
-    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [5] = {VC_UNIFORMS, VC_ROLE_FRAME},
+    [0] = {VC_WRITE_BUFFER, VC_ROLE_STATE},
     [3] = {VC_READ_BUFFER, VC_ROLE_PYRAMID},
     [4] = {VC_UNIFORMS, VC_ROLE_PASS},
     [1] = {VC_WRITE_BUFFER, VC_ROLE_WINDOW},
@@ -306,7 +305,7 @@ sort_wide_spirv, sizeof sort_wide_spirv,
 #include "sort_wide.comp.essl.inc"
 ,
 #endif
-.threads = 512, .bindings = {
+.threads = 256, .bindings = {
     [0] = {VC_READ_BUFFER, VC_ROLE_STATE},
     [5] = {VC_UNIFORMS, VC_ROLE_FRAME},
     [3] = {VC_WRITE_BUFFER, VC_ROLE_LAUNCHES},

@@ -2,13 +2,6 @@
 #include "launch.glsl"
 #include "tally.glsl"
 
-bool is_within_planes(Box box, uint eye) {
-    for (uint i = 0u; i < frame.eyes[eye].plane_count; i++)
-        if (!is_behind(box, false, -frame.eyes[eye].planes[i]))
-            return false;
-    return true;
-}
-
 // Its fate, and IS_INSIDE or 0. It is called occluded only if that is the fate of all its objects,
 // so the counts add up.
 uvec2 judge(uvec4 center, uvec4 extent, uint eye) {

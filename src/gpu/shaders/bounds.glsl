@@ -72,6 +72,13 @@ bool is_outside(Box box, bool is_round, float pixels, uint eye) {
     return false;
 }
 
+bool is_within_planes(Box box, uint eye) {
+    for (uint i = 0u; i < frame.eyes[eye].plane_count; i++)
+        if (!is_behind(box, false, -frame.eyes[eye].planes[i]))
+            return false;
+    return true;
+}
+
 // By an object's own sections. Moving their planes from the anchor to the eye costs rounding.
 bool is_cut_away(Box box, bool is_round, uint slot, uint flags, uint eye) {
     uint set = has(flags, VC_HAS_SECTIONS) ? viscull_field(slot, 6u).w - 1u : VC_NONE;

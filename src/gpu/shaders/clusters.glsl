@@ -86,15 +86,20 @@ bool is_drawn(Cluster cluster, uint address, Item item) {
     return !showed || has(verdict_of(cluster.slot), FRESH);
 }
 
+uint first_item(uint group) {
+    return FETCH(items, first_item_address(group)).x;
+}
+
 Item item_of(uint job) {
     uint next_group = group_index() + 1u;
-    uint last = next_group * THREADS < COUNTER(VC_JOBS) ? state[frame.first_items + next_group]
+    uint last = next_group * THREADS < COUNTER(VC_JOBS) ? first_item(next_group)
                                                         : COUNTER(VC_ITEMS) - 1u;
-    SEARCH(found, state[frame.first_items + group_index()], last, jobs_through(probe) <= job)
+    SEARCH(found, first_item(group_index()), last, jobs_through(probe) <= job)
     return load_item(found);
 }
 
 void main() {
+    begin_terms();
     begin_tally();
     uint job = thread_index(), index_count = 0u;
     uvec4 drawn = uvec4(0u);
@@ -106,18 +111,16 @@ void main() {
         drawn = uvec4(cluster.slot, cluster.bounds.w, item.rank.x, cluster.cone.w);
         index_count = is_drawn(cluster, address, item) ? drawn.w & 0xffffu : 0u;
     }
-    uint term = min(index_count, 1u) << 16 | index_count, place = sum_before(term);
-    if (THREAD == THREADS - 1u) {
-        tally(VC_DRAWN_CLUSTERS, place + term >> 16);
-        tally(VC_DRAWN_INDICES, place + term & 0xffffu);
-    }
+    add_term(min(index_count, 1u) << 16 | index_count);
+    tally(VC_DRAWN_CLUSTERS, min(index_count, 1u));
+    tally(VC_DRAWN_INDICES, index_count);
     end_tally();
 
     add_to_sums(group_index(), uvec2(tallies[VC_DRAWN_CLUSTERS], tallies[VC_DRAWN_INDICES]));
     grow_launch(VC_LAUNCH_INDICES, tally_starts[VC_DRAWN_CLUSTERS], tally_end(VC_DRAWN_CLUSTERS),
                 VC_CLUSTERS_A_GROUP);
     if (index_count != 0u) {
-        uint entry = tally_starts[VC_DRAWN_CLUSTERS] + (place >> 16);
+        uint place = sum_before(), entry = tally_starts[VC_DRAWN_CLUSTERS] + (place >> 16);
         STORE(target, 2u * entry, drawn);
         STORE(target, 2u * entry + 1u, uvec4(group_index(), place >> 16, place & 0xffffu, 0u));
     }

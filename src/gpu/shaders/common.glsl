@@ -92,6 +92,8 @@ const uint IS_INSIDE = 0x80000000u; // with a block or a slot: no plane of any e
 // These two are for a kernel with a thread for each lane of the open blocks. VC_NONE past the last.
 uint open_block() {
     uint place = thread_index() / VC_LANES;
+    if (frame.opens_all != 0u)
+        return place < frame.block_count ? place : VC_NONE;
     return place < COUNTER(VC_OPEN_BLOCKS) ? state[frame.open_blocks + place] : VC_NONE;
 }
 

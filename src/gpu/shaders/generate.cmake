@@ -103,17 +103,11 @@ foreach(shader IN LISTS shaders)
                             "#include \"${shader}.glsl.inc\"\n,\n"
                             "#include \"${shader}.essl.inc\"\n,\n#endif\n"
                             ".threads = ${threads}, .bindings = {${bindings}}},\n")
-        if(shader MATCHES "_wide[.]") # past WebGPU's default limits
-            set(has_wgsl OFF)
-        else()
-            string(APPEND wgsl_table
-                   "[VC_KERNEL_${upper}] =\n#include \"${shader}.wgsl.inc\"\n,\n")
-            set(has_wgsl ON)
-        endif()
+        string(APPEND wgsl_table "#include \"${shader}.wgsl.inc\"\n,\n")
     endif()
     run(log spirv-opt --strip-debug --compact-ids ${module} -o ${module})
     emit_words(${shader}.spv)
-    if(WGSL OR has_wgsl)
+    if(WGSL OR KERNELS)
         translate_to_wgsl(wgsl)
         restore_centroids(wgsl "${wgsl}" "${glsl}")
         emit_string(${shader}.wgsl "${wgsl}")

@@ -30,8 +30,15 @@ void store_item(uint index, Item item) {
     STORE(target, 2u * index + 1u, uvec4(item.jobs, item.what));
 }
 
-// The order does not depend on slots or on which thread came first, so nothing flickers.
+// After all items: for each workgroup of clusters.glsl, the item that its first job belongs to.
+uint first_item_address(uint group) {
+    return 2u * frame.item_capacity + group;
+}
+
+// The order does not depend on slots or on which thread came first, so nothing flickers. A loop or
+// a branch here would be most of the sort's time.
 bool precedes(uvec4 a, uvec4 b, bool wins_ties) {
-    ivec4 order = ivec4(lessThan(b, a)) - ivec4(lessThan(a, b));
-    return 8 * order.x + 4 * order.y + 2 * order.z + order.w < int(wins_ties);
+    bvec4 less = lessThan(a, b), same = equal(a, b);
+    bool by_last = mix(less.w, wins_ties, same.w), by_half = mix(less.z, by_last, same.z);
+    return mix(less.x, mix(less.y, by_half, same.y), same.x);
 }

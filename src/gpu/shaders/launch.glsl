@@ -3,16 +3,17 @@ layout(binding = 3, std430) buffer Launches {
     uint launches[];
 };
 
-// Both only grow with the groups.
-uvec2 columns_and_rows(uint groups) {
-    return uvec2(min(groups, frame.row_groups), vc_divide_up(groups, frame.row_groups));
+// Columns, rows or layers. Each only grows with the groups.
+uint launch_size(uint groups, uint axis) {
+    uint row = 1u << frame.row_bits;
+    return axis == 0u ? min(groups, row) : axis == 1u ? groups + row - 1u >> frame.row_bits : 1u;
 }
 
 // For when a workgroup has taken a counter from `before` to `after`.
 void grow_launch(uint which, uint before, uint after, uint each_group_takes) {
-    uint at = vc_launch_word(which, frame.phase == VC_EARLY_PHASE);
-    uvec2 old = columns_and_rows(vc_divide_up(before, each_group_takes));
-    uvec2 grown = columns_and_rows(vc_divide_up(after, each_group_takes));
-    if (THREAD < 2u && grown[THREAD] > old[THREAD])
-        atomicMax(launches[at + THREAD], grown[THREAD]);
+    if (THREAD >= 2u)
+        return;
+    uint grown = launch_size(vc_divide_up(after, each_group_takes), THREAD);
+    if (grown > launch_size(vc_divide_up(before, each_group_takes), THREAD))
+        atomicMax(launches[vc_launch_word(which, frame.phase == VC_EARLY_PHASE) + THREAD], grown);
 }

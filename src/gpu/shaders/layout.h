@@ -22,11 +22,13 @@ typedef struct vc_gpu_frame vc_gpu_frame;
 #endif
 
 #define VC_THREADS 128u
-#define VC_WIDE_THREADS 512u /* for devices that have them */
+#define VC_WIDE_THREADS 256u /* for devices that have them */
 #define VC_LANES 32u         /* objects in a block */
 #define VC_BLOCKS_A_GROUP (VC_THREADS / VC_LANES)
 #define VC_SORTING_THREADS 131072u /* they fill a large GPU; with more items, they take turns */
-#define VC_CLUSTERS_A_GROUP 16u    /* whose indices it writes */
+#define VC_SEARCHERS 16u           /* threads that find an item's place in a merge */
+#define VC_LOADERS 16u             /* threads that load the corners of a cluster */
+#define VC_CLUSTERS_A_GROUP (VC_THREADS / VC_LOADERS)
 
 /* Workgroups are folded into rows, so that no axis has more than `limit`. */
 VC_SHARED vc_uint vc_group_rows(vc_uint groups, vc_uint limit) {
@@ -203,11 +205,13 @@ struct vc_gpu_frame {
     float hysteresis;
 
     vc_uint tests_clusters, reports, report_capacity;
-    vc_uint row_groups; /* in a row of an indirect dispatch */
+    vc_uint row_bits; /* 2 to this power of groups are a row of an indirect dispatch */
     vc_uint multi_draw, draw_count;
     vc_uint page_bits;         /* 2 to this power of clusters fill the range of an index */
     vc_uint first_run, merges; /* the items that one workgroup sorts, and the passes after that */
+    vc_uint item_capacity;
 
+    vc_uint opens_all; /* every block, so that no kernel need test them */
     vc_uint block_count, block_capacity, first_section, section_sets;
     vc_uint first_batch, first_crew, crew_count;
 
@@ -221,9 +225,7 @@ struct vc_gpu_frame {
     vc_uint sums;  /* see sums.glsl */
     /* And these with anything: */
     vc_uint open_blocks; /* those to look into */
-    vc_uint first_items; /* for each workgroup of jobs, the item that its first belongs to */
     vc_uint visible;     /* (user, LOD) for a readback */
-    vc_uint unused;
 };
 
 #endif

@@ -45,6 +45,14 @@ bool is_hidden_from(uint eyes, Object object) {
     return true;
 }
 
+// IS_INSIDE or 0. It spares the object's clusters the planes, so without clusters it is not sought.
+uint inside_bit(Object object) {
+    bool is_inside = frame.tests_clusters != 0u && has(object.mesh.y, VC_HAS_ITEMS);
+    for (uint eye = 0u; eye < EYES && is_inside && !object.is_inside; eye++)
+        is_inside = is_within_planes(box_of(object, eye), eye);
+    return is_inside ? IS_INSIDE : 0u;
+}
+
 // Its fate and its LOD. Both eyes draw it alike, so its size counts even in one that misses it.
 uvec2 judge(Object object, uint before) {
     uint eyes = 0u, flags = object.head.w;
@@ -85,7 +93,7 @@ void main() {
             // And at the LOD that it had then, which another kernel may have rounded differently.
             verdict = (was_drawn ? verdict : judged.y | HAS_LOD | FRESH) | SHOWS;
             user = object.head.x;
-            source = source_of(slot | block & IS_INSIDE, object.head, object.mesh,
+            source = source_of(slot | inside_bit(object), object.head, object.mesh,
                                center_of(object.pose, 0u), verdict);
             report(VC_OBJECT_UNBOUNDED, uint((object.head.w & NEVER_CULLED) == VC_IS_UNBOUNDED));
         }

@@ -7,15 +7,8 @@
 #include "items.glsl"
 #include "launch.glsl"
 
-shared uvec2 majors[THREADS], minors[THREADS]; // the halves of their ranks
+shared uvec4 ranks[THREADS];
 shared uint job_sums[THREADS];
-
-bool is_before(uint other, uvec4 rank, bool wins_ties) {
-    uvec2 major = majors[other];
-    if (major != rank.xy)
-        return major.x < rank.x + uint(major.y < rank.y);
-    return precedes(uvec4(major, minors[other]), rank, wins_ties);
-}
 
 // `total` is of all runs, and this one may be past the last.
 void sort_run(uint first, uint total) {
@@ -27,13 +20,12 @@ void sort_run(uint first, uint total) {
 
     for (uint run = 1u; run < min(total, THREADS); run *= 2u) {
         if (exists) {
-            majors[place] = item.rank.xy;
-            minors[place] = item.rank.zw;
+            ranks[place] = item.rank;
             job_sums[place] = item.jobs;
         }
         barrier();
         uint other = place & ~(run - 1u) ^ run, other_end = exists ? min(other + run, count) : 0u;
-        SEARCH(found, other, other_end, is_before(probe, item.rank, other < place))
+        SEARCH(found, other, other_end, precedes(ranks[probe], item.rank, other < place))
         item.jobs += found > other ? job_sums[found - 1u] : 0u;
         place = (place & ~run) + found - other;
         barrier();
@@ -43,11 +35,9 @@ void sort_run(uint first, uint total) {
 }
 
 void main() {
-    if (thread_index() < 3u) {
-        uint job_groups = vc_divide_up(COUNTER(VC_JOBS), VC_THREADS);
-        launches[THREAD] = uvec3(columns_and_rows(job_groups), 1u)[THREAD];
-    }
-    uint total = COUNTER(VC_ITEMS);
+    uint total = COUNTER(VC_ITEMS), job_groups = vc_divide_up(COUNTER(VC_JOBS), VC_THREADS);
+    if (thread_index() < 3u)
+        launches[THREAD] = launch_size(job_groups, THREAD);
     for (uint turn = 0u; turn * VC_SORTING_THREADS < total; turn++)
         sort_run(turn * threads_in_all() + group_index() * THREADS, total);
 }

@@ -5,18 +5,25 @@
 const uint ROW = 8u;
 shared uint terms[THREADS], row_sums[THREADS / ROW];
 
-// The sum of the terms of the threads before this one. Every thread must call it, once.
-uint sum_before(uint term) {
+// Every thread calls these in turn, with a barrier between each and the next.
+void begin_terms() {
+    if (THREAD < THREADS / ROW)
+        row_sums[THREAD] = 0u;
+}
+
+void add_term(uint term) {
     terms[THREAD] = term;
-    barrier();
+    if (term != 0u)
+        atomicAdd(row_sums[THREAD / ROW], term);
+}
+
+// Of the threads before this one. With loops of a fixed length, no load waits for another.
+uint sum_before() {
     uint sum = 0u;
-    for (uint i = THREAD / ROW * ROW; i < THREAD; i++)
-        sum += terms[i];
-    if (THREAD % ROW == ROW - 1u)
-        row_sums[THREAD / ROW] = sum + term;
-    barrier();
-    for (uint row = 0u; row < THREAD / ROW; row++)
-        sum += row_sums[row];
+    for (uint i = 0u; i < ROW; i++)
+        sum += terms[THREAD / ROW * ROW + i] * uint(i < THREAD % ROW);
+    for (uint row = 0u; row < THREADS / ROW; row++)
+        sum += row_sums[row] * uint(row < THREAD / ROW);
     return sum;
 }
 
@@ -25,12 +32,14 @@ uint sum_before(uint term) {
 // Their totals of (clusters, indices) go into a Fenwick tree, so no pass is needed to scan them.
 // Node n has those of the groups from n with its lowest bit cleared, up to but not including n.
 
-const uint TREE_BITS = 24u;
+const uint TREE_BITS = 32u;
 
 // A thread takes each bit.
 void add_to_sums(uint group, uvec2 total) {
-    uint bit = min(THREAD, TREE_BITS), node = (group >> bit | 1u) << bit;
-    if (total.x != 0u && node > group && node < vc_divide_up(COUNTER(VC_JOBS), THREADS)) {
+    if (THREAD >= TREE_BITS || total.x == 0u)
+        return;
+    uint node = (group >> THREAD | 1u) << THREAD;
+    if (node > group && node < vc_divide_up(COUNTER(VC_JOBS), THREADS)) {
         atomicAdd(state[frame.sums + 2u * node], total.x);
         atomicAdd(state[frame.sums + 2u * node + 1u], total.y);
     }

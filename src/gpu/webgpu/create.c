@@ -16,13 +16,13 @@ static void destroy(void *context) {
     vc_release(&allocator, executor);
 }
 
-/* `threads` stays at the baseline, since wider kernels have no WGSL. */
 static viscull_gpu_limits find_limits(const WGPULimits *device) {
     uint64_t binding = VC_MIN(device->maxStorageBufferBindingSize, device->maxBufferSize);
     viscull_gpu_limits limits = VISCULL_GPU_BASELINE;
     limits.binding_bytes = (uint32_t)VC_MIN(binding, UINT32_MAX);
     limits.workgroups = device->maxComputeWorkgroupsPerDimension;
     limits.index = UINT32_MAX;
+    limits.threads = vc_webgpu_threads(device);
     return limits;
 }
 

@@ -3,12 +3,11 @@
 
 #include "gpu/planner.h"
 
-/* Null for a kernel that only other APIs can run. */
 static const char *wgsl_of(uint32_t kernel) {
     static const char *const texts[] = {
 #include "gpu/generated/wgsl.inc"
     };
-    return kernel < sizeof texts / sizeof *texts ? texts[kernel] : NULL;
+    return texts[kernel];
 }
 
 const char *viscull_webgpu_wgsl(void) {
@@ -107,7 +106,7 @@ viscull_status viscull_webgpu_open(const viscull_webgpu_desc *desc, viscull_webg
         return status;
     }
     for (uint32_t i = 0; i < vc_kernel_count; i++)
-        if (wgsl_of(i))
+        if (vc_kernels[i].threads <= vc_webgpu_threads(&limits))
             made->kernels[i] = compile(made->device, i);
     vc_webgpu_end_scopes(made);
     *webgpu = made;

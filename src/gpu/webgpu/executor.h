@@ -11,6 +11,10 @@
 
 #define VC_WEBGPU_SHEET_FORMAT WGPUTextureFormat_RGBA32Uint
 
+static inline uint32_t vc_webgpu_threads(const WGPULimits *device) {
+    return VC_MIN(device->maxComputeInvocationsPerWorkgroup, device->maxComputeWorkgroupSizeX);
+}
+
 /* Something that WebGPU will call back about: an error scope, or a mapping. */
 typedef struct vc_webgpu_question vc_webgpu_question;
 
