@@ -11,14 +11,48 @@
 
 shared uvec4 copies[THREADS]; // (first instance, count, place in the readback, verdict)
 
-void copy_users(uint block, uvec4 copy, uint column) {
-    uvec4 users = FETCH(blocks, vc_users_address(frame.block_capacity, block) + column);
-    for (uint row = 0u; row < 4u; row++) {
-        uint lane = row * VC_USER_TEXELS + column;
-        if (lane < copy.y) {
-            put(copy.x + lane, users[row]);
-            list_visible(copy.z + lane, users[row], copy.w);
-        }
+// A thread takes one column of a block's users. The block is one of this workgroup's.
+const uint BLOCKS_A_TURN = THREADS / VC_USER_TEXELS;
+#define COLUMN (THREAD % VC_USER_TEXELS)
+
+uvec4 load_users(uint block) {
+    uint address = vc_users_address(frame.block_capacity, group_index() * THREADS + block);
+    return copies[block].y == 0u ? uvec4(0u) : FETCH(blocks, address + COLUMN);
+}
+
+void put_user(uvec2 copy, uint row, uint user) {
+    uint lane = row * VC_USER_TEXELS + COLUMN;
+    if (lane < copy.y)
+        window[copy.x - window_start + lane] = user;
+}
+
+void put_users(uint block, uvec4 users) {
+    uvec2 copy = copies[block].xy;
+    if (copy.y == 0u)
+        return;
+    put_user(copy, 0u, users.x);
+    put_user(copy, 1u, users.y);
+    put_user(copy, 2u, users.z);
+    put_user(copy, 3u, users.w);
+}
+
+// Four blocks at a time, so that few fetches wait for another.
+void copy_users() {
+    for (uint first = THREAD / VC_USER_TEXELS; first < THREADS; first += 4u * BLOCKS_A_TURN) {
+        uvec4 at = first + BLOCKS_A_TURN * uvec4(0u, 1u, 2u, 3u);
+        uvec4 x = load_users(at.x), y = load_users(at.y), z = load_users(at.z), w = load_users(at.w);
+        put_users(at.x, x);
+        put_users(at.y, y);
+        put_users(at.z, z);
+        put_users(at.w, w);
+    }
+}
+
+void report_users() {
+    for (uint block = THREAD / VC_USER_TEXELS; block < THREADS; block += BLOCKS_A_TURN) {
+        uvec4 copy = copies[block], users = load_users(block);
+        for (uint lane = COLUMN; lane < copy.y; lane += VC_USER_TEXELS, users = users.yzwx)
+            list_visible(copy.z + lane, users.x, copy.w);
     }
 }
 
@@ -61,7 +95,7 @@ void main() {
     add_items(source);
     list_open_block(open_place, entry);
 
-    for (uint i = THREAD / VC_USER_TEXELS; i < THREADS; i += THREADS / VC_USER_TEXELS)
-        if (copies[i].y != 0u)
-            copy_users(group_index() * THREADS + i, copies[i], THREAD % VC_USER_TEXELS);
+    copy_users();
+    if (frame.report_capacity != 0u)
+        report_users();
 }
