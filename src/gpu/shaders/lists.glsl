@@ -4,9 +4,9 @@
 
 // ---- Lists -------------------------------------------------------------------------------------
 
-// Lists share these by a hash. One that loses its place reserves thread by thread.
-const uint TALLIES = 2u * THREADS;
-shared uint owners[TALLIES], counts[TALLIES], nearests[TALLIES];
+// Lists share these by a hash. One that loses its place reserves thread by thread. More places would
+// leave room for fewer workgroups at once.
+shared uint owners[THREADS], counts[THREADS], nearests[THREADS];
 
 // (list, first instance), or VC_NONE. `lod` is where it is in `meshes`.
 uvec2 find_list(uint lod, uint flags) {
@@ -30,10 +30,9 @@ uint reserve_alone(uint list, uint count, uint nearness) {
 // Returns a place in the list, or VC_NONE for no list. The workgroup counts in shared memory, and
 // then makes one reservation in each list that it adds to.
 uint reserve(uint list, uint count, uint depth) {
-    for (uint i = THREAD; i < TALLIES; i += THREADS)
-        owners[i] = counts[i] = nearests[i] = 0u;
+    owners[THREAD] = counts[THREAD] = nearests[THREAD] = 0u;
     barrier();
-    uint hash = list % TALLIES, place = 0u;
+    uint hash = list % THREADS, place = 0u;
     if (list != VC_NONE)
         atomicMax(owners[hash], list);
     barrier();

@@ -45,34 +45,34 @@ bool is_hidden_from(uint eyes, Object object) {
     return true;
 }
 
-// IS_INSIDE or 0. It spares the object's clusters the planes, so without clusters it is not sought.
-uint inside_bit(Object object) {
-    bool is_inside = frame.tests_clusters != 0u && has(object.mesh.y, VC_HAS_ITEMS);
-    for (uint eye = 0u; eye < EYES && is_inside && !object.is_inside; eye++)
-        is_inside = is_within_planes(box_of(object, eye), eye);
-    return is_inside ? IS_INSIDE : 0u;
-}
+struct Judgement {
+    uint fate, lod;
+    bool is_inside; // which spares its clusters the planes
+};
 
-// Its fate and its LOD. Both eyes draw it alike, so its size counts even in one that misses it.
-uvec2 judge(Object object, uint before) {
+// Both eyes draw it alike, so its size counts even in one that misses it. The planes come last,
+// when only the box must still be held in registers.
+Judgement judge(Object object, uint before) {
     uint eyes = 0u, flags = object.head.w;
     float reach = 3e38;
     bool is_small = !has(flags, NEVER_CULLED);
+    bool is_inside = frame.tests_clusters != 0u && has(object.mesh.y, VC_HAS_ITEMS);
     for (uint eye = 0u; eye < EYES; eye++) {
         Box box = box_of(object, eye);
         bool needs_radius = frame.eyes[eye].min_pixels != 0.0 || frame.lod_mode == VC_LOD_ERROR;
         float radius = needs_radius ? radius_of(box, has(flags, VC_IS_ROUND)) : 0.0;
-        eyes |= uint(is_in_view(object, box, eye)) << eye;
+        reach = min(reach, lod_reach(box, radius, object.pose.axes, object.mesh, eye));
         is_small = is_small &&
                    is_too_small(box, radius, object.pose.pixels, object.mesh, object.group, eye);
-        reach = min(reach, lod_reach(box, radius, object.pose.axes, object.mesh, eye));
+        eyes |= uint(is_in_view(object, box, eye)) << eye;
+        is_inside = is_inside && (object.is_inside || is_within_planes(box, eye));
     }
     if (eyes == 0u || is_small)
-        return uvec2(eyes == 0u ? VC_OBJECT_OUTSIDE : VC_OBJECT_TOO_SMALL, 0u);
+        return Judgement(eyes == 0u ? VC_OBJECT_OUTSIDE : VC_OBJECT_TOO_SMALL, 0u, false);
     if (!has(flags, NEVER_CULLED | VC_IS_THROUGH_WALLS) && is_hidden_from(eyes, object))
-        return uvec2(VC_OBJECT_OCCLUDED, 0u);
-    return uvec2(VC_OBJECT_VISIBLE,
-                 has(flags, VC_IS_UNBOUNDED) ? 0u : choose_lod(object.mesh, reach, before));
+        return Judgement(VC_OBJECT_OCCLUDED, 0u, false);
+    uint lod = has(flags, VC_IS_UNBOUNDED) ? 0u : choose_lod(object.mesh, reach, before);
+    return Judgement(VC_OBJECT_VISIBLE, lod, is_inside);
 }
 
 void main() {
@@ -85,15 +85,16 @@ void main() {
     Source source = NO_SOURCE;
     if (slot != VC_NONE && (frame.phase != VC_EARLY_PHASE || has(before, SHOWS))) {
         Object object = load_object(slot, block);
-        uvec2 judged = object.head.z == 0u ? uvec2(VC_OBJECT_OUTSIDE, 0u) : judge(object, before);
-        place = report(judged.x, uint(judged.x != VC_OBJECT_OUTSIDE));
-        if (judged.x == VC_OBJECT_VISIBLE) {
+        Judgement judged =
+            object.head.z == 0u ? Judgement(VC_OBJECT_OUTSIDE, 0u, false) : judge(object, before);
+        place = report(judged.fate, uint(judged.fate != VC_OBJECT_OUTSIDE));
+        if (judged.fate == VC_OBJECT_VISIBLE) {
             // The phases differ only in the pyramid, so what also showed before has been drawn.
             bool was_drawn = frame.phase == VC_LATE_PHASE && has(before, SHOWS);
             // And at the LOD that it had then, which another kernel may have rounded differently.
-            verdict = (was_drawn ? verdict : judged.y | HAS_LOD | FRESH) | SHOWS;
+            verdict = (was_drawn ? verdict : judged.lod | HAS_LOD | FRESH) | SHOWS;
             user = object.head.x;
-            source = source_of(slot | inside_bit(object), object.head, object.mesh,
+            source = source_of(slot | (judged.is_inside ? IS_INSIDE : 0u), object.head, object.mesh,
                                center_of(object.pose, 0u), verdict);
             report(VC_OBJECT_UNBOUNDED, uint((object.head.w & NEVER_CULLED) == VC_IS_UNBOUNDED));
         }
