@@ -19,8 +19,7 @@ static size_t needed_bytes(const patches *field, uint32_t indices) {
     return sizeof(patch_record) * field->count + (1 + sizeof(uint32_t)) * indices;
 }
 
-/* A whole frame also culls and sorts the objects, and writes commands. The plain kernel does not.
- */
+/* Unlike the plain kernel, a whole frame also culls and sorts objects, and writes commands. */
 typedef struct timings {
     row frame, own_passes;
 } timings;

@@ -33,9 +33,7 @@ static void describe_frame(viscull_gpu_view *view) {
     frame->hysteresis = view->desc.view.lod_hysteresis;
     frame->tests_clusters = gpu->desc.clusters;
     frame->reports = view->desc.readback || view->rest.is_probing;
-    frame->row_bits = MOST_ROW_BITS;
-    while (1u << frame->row_bits > gpu->stats.limits.workgroups)
-        frame->row_bits--;
+    frame->row_bits = VC_MIN(vc_highest_bit(gpu->stats.limits.workgroups), MOST_ROW_BITS);
     frame->multi_draw = gpu->stats.limits.multi_draw;
     frame->draw_count = gpu->stats.limits.draw_count;
     frame->page_bits = gpu->page_bits;

@@ -5,7 +5,7 @@
 const uint ROW = 8u;
 shared uint terms[THREADS], row_sums[THREADS / ROW];
 
-// Every thread calls these in turn, with a barrier between each and the next.
+// Every thread begins, and then adds its term. A barrier must follow each.
 void begin_terms() {
     if (THREAD < THREADS / ROW)
         row_sums[THREAD] = 0u;
@@ -32,7 +32,7 @@ uint sum_before() {
 // Their totals of (clusters, indices) go into a Fenwick tree, so no pass is needed to scan them.
 // Node n has those of the groups from n with its lowest bit cleared, up to but not including n.
 
-const uint TREE_BITS = 32u;
+const uint TREE_BITS = 2u * VC_LOADERS; // each loader of indices.comp reads two
 
 // A thread takes each bit.
 void add_to_sums(uint group, uvec2 total) {
