@@ -123,6 +123,12 @@ static void a_steady_frame_records_the_same_for_any_number_of_objects(void **sta
         assert_int_equal(many.data_bytes, few.data_bytes);
         assert_int_equal(many.draw_calls, few.draw_calls);
         assert_int_equal(many.draw_calls, is_desktop ? 2 * 4 : 2 * 4 * 3);
+
+        /* It differs only where neither phase tests blocks. */
+        recorded small = steady_frame(limits, 100);
+        assert_int_equal(small.steps, many.steps - (is_desktop ? 2 : 0));
+        assert_int_equal(small.data_bytes, many.data_bytes);
+        assert_int_equal(small.draw_calls, many.draw_calls);
     }
 }
 
